@@ -1,0 +1,148 @@
+"""Split the late rounds into classes on which formulas have no cases and no periodic parts."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+from math import floor, lcm
+
+import sympy as sp
+
+from theorycheck.asymptotics.periodic import on_residue, periodic_atoms
+from theorycheck.asymptotics.sparse import Sparse
+from theorycheck.asymptotics.tail import Tail
+from theorycheck.asymptotics.wobbles import ANY, POSITIVE, Signs
+from theorycheck.core import limits
+from theorycheck.core.errors import Undecided
+from theorycheck.formula.balls import RELATIONS
+from theorycheck.formula.nodes import Mod, lowered, t
+
+Exprs = tuple[sp.Expr, ...]
+Branch = tuple[Tail, Exprs]
+SHORT_PERIOD = 12
+
+
+def branches(exprs: Exprs, longest: float = float("inf")) -> Iterator[Branch]:
+    """Classes that cover all late rounds, with what the formulas equal on each."""
+    for number, branch in zip(count(), _refine(Tail(), tuple(map(lowered, exprs)), longest)):
+        if number >= limits.PERIOD:
+            raise Undecided(f"the rounds fall into more than {limits.PERIOD:,} classes")
+        yield branch
+
+
+def _refine(tail: Tail, exprs: Exprs, longest: float) -> Iterator[Branch]:
+    while True:
+        if tail.sparse:
+            exprs = tuple(map(tail.sparse.on if tail.on_sparse else tail.sparse.off, exprs))
+        atoms = periodic_atoms(exprs)
+        known = {
+            atom: on_residue(atom, part, tail.residue)
+            for atom, part in atoms.items()
+            if tail.period % part.period == 0
+        }
+        if not known:
+            periods = [lcm(tail.period, part.period) for part in atoms.values()]
+            if periods and min(periods) <= longest:
+                parts = _residues(tail, min(periods))
+                break
+            outcome = _settle_a_case(tail, exprs)
+            if outcome is None:
+                yield tail, exprs
+                return
+            if isinstance(outcome, list):
+                parts = iter(outcome)
+                break
+            known = outcome
+        exprs = tuple(expr.xreplace(known) for expr in exprs)
+    for part in parts:
+        if not (part.sparse and part.on_sparse) or part.sparse.meets(part.residue, part.period):
+            yield from _refine(part, exprs, longest)
+
+
+def _residues(tail: Tail, period: int) -> Iterator[Tail]:
+    # The last class comes second, since a restart shows there.
+    size = period // tail.period
+    for k in range(size):
+        k = size - 1 if k == 1 else max(k - 1, 0)
+        yield replace(tail, period=period, residue=tail.residue + k * tail.period)
+
+
+def _settle_a_case(tail: Tail, exprs: Exprs) -> dict | list[Tail] | None:
+    """A replacement for one case distinction, or the classes into which it splits the tail."""
+    for expr in exprs:
+        for node in _innermost_first(expr):
+            if outcome := _settle(tail, node):
+                return outcome
+    if tail.sparse is None:
+        # exp(−t·sin²(π√t)) is as large as it gets on the squares; a difference of floors marks them.
+        for expr in exprs:
+            nodes = [node for node in expr.atoms(sp.exp) if node.has(sp.sin)]
+            nodes += [node for node in expr.atoms(sp.Add) if len(node.atoms(sp.floor)) == 2]
+            for node in nodes:
+                if parts := _sparse_split(tail, node):
+                    return parts
+    return None
+
+
+def _innermost_first(expr: sp.Basic) -> Iterator[sp.Basic]:
+    # A piece may be undefined where it is not chosen, so it waits for its condition.
+    for arg in [expr.args[0].cond] if isinstance(expr, sp.Piecewise) else expr.args:
+        yield from _innermost_first(arg)
+    yield expr
+
+
+def _settle(tail: Tail, node: sp.Basic) -> dict | list[Tail] | None:
+    if isinstance(node, sp.Rel):
+        true = frozenset(sign for sign in ANY if RELATIONS[node.rel_op](sign, 0))
+        signs = tail.signs(node.lhs - node.rhs)
+        if signs <= true or not signs & true:
+            return {node: sp.S(signs <= true)}
+        return _split(tail, node.lhs - node.rhs, true)
+    if isinstance(node, sp.sign):
+        x = node.args[0]
+        return {node: sp.Piecewise((1, x > 0), (-1, x < 0), (0, True))}
+    if isinstance(node, sp.Abs):
+        signs = tail.signs(node.args[0])
+        return {node: node.args[0] * min(signs - {0}, default=0)} if len(signs - {0}) < 2 else None
+    if isinstance(node, sp.Max | sp.Min):
+        a, b, *others = node.args
+        signs = tail.signs(a - b if isinstance(node, sp.Max) else b - a) - {0}
+        if len(signs) < 2:
+            return {node: node.func(a if signs == POSITIVE else b, *others)}
+        return _sparse_split(tail, a - b)
+    if node.is_Pow and node.base.is_negative and node.exp.is_integer and node.exp.has(t):
+        return {node: (1 - 2 * Mod(node.exp, 2)) * (-node.base) ** node.exp}
+    if isinstance(node, Mod) and node.args[1].is_Integer and 1 < node.args[1] <= SHORT_PERIOD:
+        whole, rest = node.args[0].as_coeff_Add()
+        if isinstance(rest, sp.floor) and whole.is_Integer:
+            return {node: sp.floor(node.args[1] * Mod((rest.args[0] + whole) / node.args[1], 1))}
+    if isinstance(node, sp.floor | sp.ceiling):
+        return _as_cases(tail, node)
+    return None
+
+
+def _as_cases(tail: Tail, node: sp.Expr) -> dict | None:
+    """The floor of a bounded formula takes a few values, each under a condition."""
+    x = node.args[0]
+    series = tail.series(x)
+    if not series.bounded:
+        return None
+    low, high = tail.wobbles.enclosure(series.parts()[1])
+    values = range(floor(low - 1e-6), floor(high + 1e-6) + 2)
+    if len(values) > SHORT_PERIOD + 3:
+        return None
+    cases = [(k, x < k + 1 if isinstance(node, sp.floor) else x <= k) for k in values]
+    return {node: sp.Piecewise(*cases[:-1], (values[-1], True))}
+
+
+def _sparse_split(tail: Tail, expr: sp.Expr) -> list[Tail] | None:
+    if tail.sparse is None and (sparse := Sparse.inside(expr)):
+        return [replace(tail, sparse=sparse, on_sparse=on) for on in (False, True)]
+    return None
+
+
+def _split(tail: Tail, guard: sp.Expr, true: Signs) -> list[Tail]:
+    if len(tail.guards) > SHORT_PERIOD + 3:
+        raise Undecided("too many conditions oscillate")
+    return _sparse_split(tail, guard) or [
+        replace(tail, guards=(*tail.guards, (guard, signs))) for signs in (true, ANY - true)
+    ]

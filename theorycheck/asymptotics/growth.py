@@ -1,0 +1,84 @@
+"""The growth class of a positive formula, and the convergence of series built from it."""
+
+from dataclasses import dataclass
+
+import sympy as sp
+
+from theorycheck.asymptotics.crosscheck import crosscheck
+from theorycheck.asymptotics.expansion import Expansion
+from theorycheck.asymptotics.scale import LOG, ONE, Scale, logarithm
+from theorycheck.asymptotics.series import Series, Shallow
+from theorycheck.asymptotics.tail import DEPTHS, Tail
+from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE
+from theorycheck.core.errors import Undecided
+from theorycheck.formula.nodes import t
+
+
+@dataclass(frozen=True)
+class Growth:
+    """A positive formula on one class of rounds, through the series of its logarithm."""
+
+    tail: Tail
+    formula: sp.Expr
+    log: Series
+
+    @property
+    def complete(self) -> bool:
+        """Whether the formula is known up to a constant factor."""
+        return self.log.error is None or self.log.error <= ONE
+
+    @property
+    def scale(self) -> Scale | None:
+        """The formula is Θ(scale), unless its exponent oscillates."""
+        steady = not any(coefficient.free_symbols for _, coefficient in self.log.large)
+        return Scale.exp(self.log.large) if steady and self.complete else None
+
+    @property
+    def expr(self) -> sp.Expr:
+        """The formula is Θ(expr)."""
+        if self.scale is not None:
+            return self.scale.expr
+        if not self.complete:
+            return self.formula
+        defined = self.tail.wobbles.defined
+        return sp.Mul(*(Scale.exp([(m, sp.S.One)]).expr ** defined(c) for m, c in self.log.large))
+
+    def converges(self, power: int, extra: sp.Expr = sp.S.Zero) -> bool:
+        """Whether Σ t^(−extra)/formula^power converges over this class; extra = ∞ means some."""
+        terms = [(m, -power * c) for m, c in self.log.large]
+        if self.tail.sparse and self.tail.on_sparse:
+            # Condensation: these rounds have the density of the derivative of their index.
+            terms += self.tail.series(self.tail.sparse.index.diff(t)).lead[0].log
+        # The border of convergence is 1/(t·log t·log log t ⋯): see on which side the term lies.
+        last = max((m.depth for m, _ in terms), default=1) + 1
+        terms += [(logarithm(k), sp.S.One) for k in range(1, last + 1)]
+        error = None if self.complete else self.log.error
+        if extra == sp.oo:
+            terms = [*(term for term in terms if term[0] > LOG), (LOG, sp.S.NegativeOne)]
+        else:
+            terms.append((LOG, -extra))
+        expand = Expansion(self.tail.wobbles, len(terms))
+        excess = expand.zero.make(terms, error)
+        signs = expand.signs(excess)
+        if signs == NEGATIVE:
+            return True
+        wanted = [] if signs == POSITIVE else [(excess.lead[1], POSITIVE)]
+        if self.tail.recurs(*wanted, thick=True):
+            return False
+        raise Undecided("it depends on how often an oscillating part is large")
+
+
+def growth_on(tail: Tail, expr: sp.Expr, original: sp.Expr | None = None) -> Growth:
+    """`original` is the formula before it was resolved on `tail`, for the cross-check."""
+
+    def logarithm_of(expand: Expansion) -> Series:
+        log = expand.log_of(expr)
+        if log.error is not None and log.error >= ONE and (log.depth < DEPTHS[2] or not log.terms):
+            raise Shallow
+        return log
+
+    log = tail.deepen(logarithm_of)
+    unit = ONE if log.error is None or log.error < ONE else log.terms[-1][0]
+    plain = original is not None and not (tail.guards or tail.sparse)
+    crosscheck(tail, sp.log(original if plain else expr, evaluate=False), log, unit)
+    return Growth(tail, expr, log)

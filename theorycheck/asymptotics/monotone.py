@@ -1,0 +1,64 @@
+"""Whether a formula is eventually non-decreasing."""
+
+from functools import reduce
+from itertools import islice
+
+import sympy as sp
+
+from theorycheck.asymptotics.branches import branches
+from theorycheck.asymptotics.growth import Growth
+from theorycheck.asymptotics.scale import ONE
+from theorycheck.asymptotics.tail import Tail
+from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, times
+from theorycheck.core.errors import Undecided
+from theorycheck.formula.nodes import Mod, t
+
+_INCREASING = (sp.floor, sp.ceiling, sp.exp, sp.log, sp.atan, sp.tanh, sp.erf, sp.Max, sp.Min)
+
+
+def decreases(expr: sp.Expr) -> Tail | None:
+    """None if `expr` is eventually non-decreasing, else a class of rounds after which it falls."""
+    whole = list(islice(branches((expr,), 1), 2))
+    if len(whole) == 1 and -1 not in _steps(whole[0][0], whole[0][1][0]):
+        return None
+    doubt = False
+    for tail, (now, then) in branches((expr, expr.xreplace({t: t + 1}))):
+        if -1 in tail.signs(then - now):
+            if tail.takes(then - now, NEGATIVE):
+                return tail
+            doubt = True
+    if doubt:
+        raise Undecided("the sign of the change from one round to the next is not settled")
+    return None
+
+
+def _steps(tail: Tail, expr: sp.Expr) -> Signs:
+    """The signs that expr(t + 1) − expr(t) may take; staircases are taken apart."""
+    if not expr.has(t):
+        return ZERO
+    if not expr.has(sp.floor, sp.ceiling, Mod):
+        return tail.signs(expr.xreplace({t: t + 1}) - expr)
+    if expr.is_Add or isinstance(expr, _INCREASING):
+        return reduce(frozenset.union, (_steps(tail, arg) for arg in expr.args), ZERO)
+    if expr.is_Mul:
+        a, b = expr.as_two_terms()
+        sides = [tail.signs(a) - ZERO, tail.signs(b) - ZERO]
+        return ZERO | times(_steps(tail, a), sides[1]) | times(_steps(tail, b), sides[0])
+    if expr.is_Pow and tail.signs(expr.base) == POSITIVE:
+        return _steps(tail, expr.exp * sp.log(expr.base, evaluate=False))
+    return ANY
+
+
+def classes_differ(growths: list[Growth]) -> bool:
+    """Whether a formula keeps jumping by a factor, between a sparse set and the rounds beside it."""
+    steady = [
+        growth
+        for growth in growths
+        if growth.scale is not None
+        and growth.scale.exponent.is_finite
+        and not growth.tail.guards
+        and not any(c.free_symbols for m, c in growth.log.terms if m >= ONE)
+    ]
+    ordinary = [growth for growth in steady if not growth.tail.on_sparse]
+    return any((a.log - b.log).terms[:1] and (a.log - b.log).lead[0] >= ONE
+               for a in ordinary[:1] for b in steady)  # fmt: skip

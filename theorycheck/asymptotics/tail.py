@@ -1,0 +1,160 @@
+"""A class of late rounds, and what can be said of a formula there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import reduce
+from typing import TypeVar
+
+import sympy as sp
+
+from theorycheck.asymptotics.expansion import Expansion
+from theorycheck.asymptotics.series import Series, Shallow
+from theorycheck.asymptotics.sparse import Sparse
+from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, Wobbles, times
+from theorycheck.core.errors import Undecided
+from theorycheck.formula.balls import sign_of
+from theorycheck.formula.nodes import lowered, t
+from theorycheck.formula.writing import latex, pretty
+
+R = TypeVar("R")
+DEPTHS = (2, 4, 8, 14)
+_RELATIONS = {
+    POSITIVE: (">", ">"),
+    NEGATIVE: ("<", "<"),
+    ZERO: ("=", "="),
+    ANY - ZERO: ("≠", r"\ne"),
+    ANY - POSITIVE: ("≤", r"\le"),
+    ANY - NEGATIVE: ("≥", r"\ge"),
+}
+
+
+@dataclass(frozen=True)
+class Tail:
+    """The large t ≡ residue (mod period), on or off a sparse set, where each guard has its sign."""
+
+    period: int = 1
+    residue: int = 0
+    sparse: Sparse | None = None
+    on_sparse: bool = False
+    guards: tuple[tuple[sp.Expr, Signs], ...] = ()
+    wobbles: Wobbles = field(default_factory=Wobbles, init=False, compare=False)
+    _expansions: dict[int, Expansion] = field(default_factory=dict, init=False, compare=False)
+
+    def __str__(self) -> str:
+        parts = [f"t ≡ {self.residue} (mod {self.period})"] if self.period > 1 else []
+        if self.sparse:
+            parts.append(f"{t + self.sparse.shift} {'=' if self.on_sparse else '≠'} {self.sparse}")
+        parts += [f"{pretty(guard)} {_RELATIONS[signs][0]} 0" for guard, signs in self.guards]
+        return " and ".join(parts) or "large t"
+
+    @property
+    def latex(self) -> str:
+        parts = [rf"t \equiv {self.residue} \pmod{{{self.period}}}"] if self.period > 1 else []
+        if self.sparse:
+            relation = r"\in" if self.on_sparse else r"\notin"
+            parts.append(rf"{latex(self.sparse.index)} {relation} \mathbb{{Z}}")
+        parts += [rf"{latex(guard)} {_RELATIONS[signs][1]} 0" for guard, signs in self.guards]
+        return " and ".join(f"${part}$" for part in parts) or "large $t$"
+
+    def deepen(self, question: Callable[[Expansion], R]) -> R:
+        """Ask with more and more terms, until there are enough."""
+        for depth in DEPTHS:
+            if depth not in self._expansions:
+                self._expansions[depth] = Expansion(self.wobbles, depth)
+            try:
+                return question(self._expansions[depth])
+            except Shallow:
+                continue
+        raise Shallow
+
+    def series(self, expr: sp.Expr) -> Series:
+        """A series with its leading term, unless `expr` is zero or cancels beyond reach."""
+
+        def leading(expand: Expansion) -> Series:
+            nonlocal expr
+            series = expand(expr)
+            if series.terms or series.error is None or series.depth == DEPTHS[-1]:
+                return series
+            if series.depth == DEPTHS[1]:
+                expr = sp.simplify(expr) if sp.count_ops(expr) < 60 else sp.cancel(expr)
+            raise Shallow
+
+        return self.deepen(leading)
+
+    def signs(self, expr: sp.Expr) -> Signs:
+        """The signs that `expr` may take in the late rounds of this class."""
+        expr = lowered(expr)
+        if not expr.free_symbols and expr.is_real:
+            return frozenset({sign_of(expr)})
+        signs = self._signs(expr)
+        for guard, assumed in self.guards:
+            if expr in (guard, -guard):
+                signs &= assumed if expr == guard else times(assumed, NEGATIVE)
+        return signs
+
+    def _signs(self, expr: sp.Expr) -> Signs:
+        if expr.is_positive:
+            return POSITIVE
+        if expr.is_Mul:
+            return reduce(times, map(self.signs, expr.args))
+        if isinstance(expr, sp.Abs):
+            return frozenset(map(abs, self.signs(expr.args[0])))
+        if expr.is_Pow or isinstance(expr, sp.exp):
+            base, exponent = expr.as_base_exp()
+            signs = self.signs(base)
+            if signs == POSITIVE:
+                self.signs(exponent)  # for the error that an undefined exponent raises
+                return POSITIVE
+            if exponent.is_Integer and (exponent > 0 or 0 not in signs):
+                return frozenset(sign ** abs(int(exponent)) for sign in signs)
+            if -1 not in signs and exponent.is_positive:
+                return signs
+        signs = self._series_signs(expr)
+        if isinstance(expr, sp.sin | sp.cos) and _is_rational_polynomial(expr.args[0]):
+            return signs - ZERO  # π is irrational
+        if len(signs) > 1 and self.sparse and not self.on_sparse:
+            ends = [self.signs(end) for end in self.sparse.extremes(expr)]
+            if ends and not ends[0] | ends[1] >= ANY - ZERO:
+                return signs & (ends[0] | ends[1])
+        return signs
+
+    def _series_signs(self, expr: sp.Expr) -> Signs:
+        try:
+            if self.series(expr).size is None:
+                return ZERO
+            return self.deepen(lambda expand: expand.signs(expand(expr)))
+        except Shallow:
+            return ANY
+
+    def recurs(self, *wanted: tuple[sp.Expr, Signs], thick: bool = False) -> bool:
+        """Whether infinitely many rounds of the class give each coefficient its non-zero sign."""
+        try:
+            guards = [(self.series(guard).lead[1], signs) for guard, signs in self.guards]
+        except Undecided:
+            return False
+        conditions = [*wanted, *guards]
+        if self.on_sparse:
+            return all(self.wobbles.signs(c) <= signs - ZERO for c, signs in conditions)
+        return self.wobbles.witness(conditions, thick)
+
+    def takes(self, expr: sp.Expr, signs: Signs) -> bool:
+        """Whether `expr` is proved to have one of `signs` in infinitely many rounds."""
+        try:
+            if self.signs(expr) <= signs:
+                return self.recurs()
+            return self.recurs((self.series(expr).lead[1], signs))
+        except Undecided:
+            return False
+
+    def leaves_domain(self, expr: sp.Expr) -> bool:
+        """Whether a logarithm or a root is proved to meet a negative number infinitely often."""
+        inner = [node.args[0] for node in expr.atoms(sp.log)]
+        inner += [p.base for p in expr.atoms(sp.Pow) if p.exp.is_number and not p.exp.is_Integer]
+        return any(self.takes(part, NEGATIVE) for part in inner)
+
+
+def _is_rational_polynomial(expr: sp.Expr) -> bool:
+    polynomial = expr.as_poly(t)
+    return polynomial is not None and all(c.is_Rational for c in polynomial.coeffs())

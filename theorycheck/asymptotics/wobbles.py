@@ -1,0 +1,191 @@
+"""Bounded quantities without a limit, such as the angle of sin t or the fraction of log₂ t.
+
+Each becomes a symbol that ranges over an interval. What holds on the whole box of intervals holds
+in every round. The converse needs the rounds to come back to every part of the box: for angles
+that grow no faster than a power, this follows from Weyl's and Boshernitzan's theorems.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+import sympy as sp
+from flint import arb, fmpq
+
+from theorycheck.asymptotics.scale import LOG, Scale
+from theorycheck.core.errors import Undecided
+from theorycheck.formula.balls import Undefined, Unsure, compiled, precision, sign_of
+
+Signs = frozenset[int]
+POSITIVE, NEGATIVE, ZERO = frozenset({1}), frozenset({-1}), frozenset({0})
+ANY = POSITIVE | NEGATIVE | ZERO
+_TURN = sp.Rational(63, 10)
+
+
+def times(a: Signs, b: Signs) -> Signs:
+    return frozenset(x * y for x in a for y in b)
+
+
+@dataclass
+class Wobble:
+    definition: sp.Expr
+    low: sp.Expr
+    high: sp.Expr
+    # Where known, it goes round its interval `turns`·`scale` times, to leading order.
+    scale: Scale | None = None
+    turns: sp.Expr = sp.S.Zero
+
+
+class Wobbles:
+    def __init__(self) -> None:
+        self.symbols: dict[Hashable, sp.Symbol] = {}
+        self.box: dict[sp.Symbol, Wobble] = {}
+        self._signs: dict[sp.Expr, Signs] = {}
+
+    def add(self, wobble: Wobble, key: Hashable = None) -> sp.Symbol:
+        key = key or wobble.definition
+        if key not in self.symbols:
+            assumptions = {"nonnegative": True} if wobble.low >= 0 else {"real": True}
+            self.symbols[key] = sp.Dummy(f"w{len(self.box)}", **assumptions)
+            self.box[self.symbols[key]] = wobble
+        return self.symbols[key]
+
+    def angle(self, scale: Scale, factor: sp.Expr) -> sp.Expr:
+        """factor·scale modulo 2π. Rational multiples share a symbol, and so stay in step."""
+        wobble = Wobble(factor * scale.expr, sp.S.Zero, _TURN, scale, factor / (2 * sp.pi))
+        primitive = factor.as_content_primitive()[1]
+        symbol = self.add(wobble, (scale, primitive * sign_of(primitive)))
+        ratio = sp.cancel(wobble.turns / self.box[symbol].turns)
+        if not ratio.is_Rational:
+            raise Undecided("two frequencies cannot be compared")
+        self.box[symbol].high = _TURN * sp.ilcm(self.box[symbol].high / _TURN, ratio.q)
+        return ratio * symbol
+
+    def defined(self, coefficient: sp.Expr) -> sp.Expr:
+        """`coefficient` as a formula in t."""
+        return coefficient.xreplace({s: wobble.definition for s, wobble in self.box.items()})
+
+    def signs(self, coefficient: sp.Expr) -> Signs:
+        """The signs that `coefficient` may take. A single non-zero sign is bounded away from 0."""
+        if not coefficient.free_symbols:
+            return frozenset({sign_of(coefficient)})
+        if coefficient not in self._signs:
+            self._signs[coefficient] = self._strict(coefficient) or self._weak(coefficient)
+        return self._signs[coefficient]
+
+    def _strict(self, coefficient: sp.Expr) -> Signs | None:
+        if coefficient.is_Mul or coefficient.is_Pow:
+            bases = [factor.as_base_exp() for factor in sp.Mul.make_args(coefficient)]
+            if all(self.signs(base) == POSITIVE for base, _ in bases):
+                return POSITIVE
+        symbols = sorted(coefficient.free_symbols, key=str)
+        cells, seen = [[self._ends(symbol) for symbol in symbols]], set()
+        for count, cell in enumerate(cells):
+            centre = {s: (low + high) / 2 for s, (low, high) in zip(symbols, cell)}
+            seen.add(_ball_sign(coefficient, centre))
+            if count > 20_000 or seen not in (POSITIVE, NEGATIVE):
+                return None
+            with precision(64):
+                whole = {s: arb(low).union(arb(high)) for s, (low, high) in zip(symbols, cell)}
+            if not _ball_sign(coefficient, whole):
+                shares = [(b - a) / self._width(s) for s, (a, b) in zip(symbols, cell)]
+                if max(shares) < fmpq(1, 1 << 40):
+                    return None
+                i = shares.index(max(shares))
+                for half in ((cell[i][0], centre[symbols[i]]), (centre[symbols[i]], cell[i][1])):
+                    cells.append([*cell[:i], half, *cell[i + 1 :]])
+        return frozenset(seen)
+
+    def _weak(self, coefficient: sp.Expr) -> Signs:
+        """Signs of a coefficient that may touch zero, such as sin² θ or 1 + cos θ."""
+        if coefficient.is_nonnegative or coefficient.is_nonpositive:
+            return ZERO | (POSITIVE if coefficient.is_nonnegative else NEGATIVE)
+        if coefficient.is_Mul:
+            return times(*map(self.signs, coefficient.as_two_terms()))
+        ends = {wave: (-1, 1) for wave in coefficient.atoms(sp.sin, sp.cos) if wave.free_symbols}
+        ends |= {s: (self.box[s].low, self.box[s].high) for s in coefficient.free_symbols}
+        names = {atom: sp.Dummy() for atom in ends}
+        flat = coefficient.xreplace(names)
+        used = [atom for atom in ends if flat.has(names[atom])]
+        polynomial = flat.as_poly(*(names[atom] for atom in used))
+        if len(used) <= 6 and polynomial is not None and max(polynomial.degree_list()) <= 1:
+            # A multilinear function is extreme at the corners.
+            corners = {sign_of(polynomial(*at)) for at in product(*(ends[a] for a in used))}
+            return ZERO | corners
+        return ZERO if sp.trigsimp(coefficient) == 0 else ANY
+
+    def _ends(self, symbol: sp.Symbol) -> tuple[fmpq, fmpq]:
+        low, high = self.box[symbol].low, self.box[symbol].high
+        return fmpq(low.p, low.q), fmpq(high.p, high.q)
+
+    def _width(self, symbol: sp.Symbol) -> fmpq:
+        low, high = self._ends(symbol)
+        return high - low
+
+    def enclosure(self, coefficient: sp.Expr) -> tuple[float, float]:
+        with precision(64):
+            ends = {symbol: self._ends(symbol) for symbol in coefficient.free_symbols}
+            ball = arb(compiled(coefficient)({s: arb(a).union(arb(b)) for s, (a, b) in ends.items()}))
+            return float(ball.lower()), float(ball.upper())
+
+    def samples(self, symbols: Iterable[sp.Symbol], count: int) -> Iterator[dict]:
+        """Rational points spread over the inside of the box."""
+        ordered = sorted(symbols, key=str)
+        for k in range(1, count + 1 if ordered else 2):
+            point = {}
+            for i, symbol in enumerate(ordered):
+                share = sp.Rational(1 + int(k * sp.prime(i + 1) ** 0.5 % 1 * 9972), 9973)
+                point[symbol] = self.box[symbol].low * (1 - share) + self.box[symbol].high * share
+            yield point
+
+    def dense(self, symbols: Iterable[sp.Symbol], thick: bool = False) -> bool:
+        """Whether the rounds come back to every part of these symbols' box.
+
+        With `thick`, so often that a divergent series stays divergent on those rounds.
+        """
+        groups: dict[Scale, list[sp.Expr]] = defaultdict(list)
+        for symbol in symbols:
+            scale = self.box[symbol].scale
+            if scale is None or scale.exponent == sp.oo or (thick and scale < LOG):
+                return False
+            groups[scale].append(self.box[symbol].turns)
+        for scale, turns in groups.items():
+            polynomial = not scale.rest and len(scale.powers) == 1
+            # Whole turns of t^k are invisible, so there 1 counts as a frequency too.
+            if not _independent(turns + [sp.S.One] * (polynomial and scale.exponent.is_integer)):
+                return False
+        return True
+
+    def witness(self, wanted: list[tuple[sp.Expr, Signs]], thick: bool = False) -> bool:
+        """Whether infinitely many rounds give each coefficient one of its non-zero signs."""
+        wanted = [(c, signs) for c, signs in wanted if not self.signs(c) <= signs - ZERO]
+        symbols = set().union(*(coefficient.free_symbols for coefficient, _ in wanted))
+        return self.dense(symbols, thick) and any(
+            all(_ball_sign(c, point) in signs - ZERO for c, signs in wanted)
+            for sample in self.samples(symbols, 400)
+            for point in [{s: fmpq(x.p, x.q) for s, x in sample.items()}]
+        )
+
+
+def _ball_sign(coefficient: sp.Expr, point: dict) -> int:
+    """0 where the ball does not tell."""
+    with precision(64):
+        try:
+            value = compiled(coefficient)(point)
+        except (Undefined, Unsure):
+            return 0
+        return (value > 0) - (value < 0)
+
+
+def _independent(numbers: list[sp.Expr]) -> bool:
+    """Linear independence over the rationals, where a classical theorem gives it."""
+    if len(numbers) == 1:
+        return True
+    if len(numbers) == 2 and (numbers[0] / numbers[1]).is_irrational:
+        return True
+    kinds = {number.as_coeff_Mul()[1] for number in numbers}
+    roots = [kind.as_independent(sp.pi, as_Add=False) for kind in kinds]
+    return len(kinds) == len(numbers) and all(
+        (root**2).is_Integer and rest in (1, sp.pi, 1 / sp.pi) for root, rest in roots
+    )

@@ -1,0 +1,1 @@
+"""What every layer shares: errors, verdicts, limits, time budgets and files."""

@@ -1,0 +1,36 @@
+"""The two ways in which a question goes unanswered."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad input. The message names the place and the remedy."""
+
+
+class Undecided(Exception):
+    """A prover cannot settle a step. Users see it as the verdict "unknown"."""
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Put `place` in front of any InputError raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from error.__cause__
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The remedy for a name that is not one of `choices`."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    if close := get_close_matches(word.lower(), by_lower, n=1):
+        return f"did you mean '{by_lower[close[0]]}'?"
+    return "choose from " + ", ".join(by_lower.values())
+
+
+def brief(value: object, width: int = 60) -> str:
+    """`value` as text that fits in a message."""
+    text = str(value)
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -1,0 +1,269 @@
+"""Formulas at single points, rigorously: exact rationals where possible, else Arb's balls."""
+
+import operator
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache, reduce
+from typing import Any
+
+import sympy as sp
+from flint import arb, ctx, fmpq, fmpz
+
+from theorycheck.core.errors import Undecided
+from theorycheck.formula.nodes import Mod, Root, canonical, lowered, t
+
+Value = Any  # fmpq or arb
+Point = Mapping[sp.Symbol, Value]
+Rule = Callable[[Point], Value]
+
+_EXACT_BITS = 1 << 14
+_lock = threading.RLock()
+
+
+class Undefined(ArithmeticError):
+    """The formula has no real value here."""
+
+
+class Unsure(Undecided):
+    """The balls are too wide to go on."""
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """FLINT's precision is shared between threads, so only one may hold it."""
+    with _lock:
+        before, ctx.prec = ctx.prec, bits
+        try:
+            yield
+        finally:
+            ctx.prec = before
+
+
+def value_at(expr: sp.Expr, round_: int, bits: int = 64) -> Value:
+    return values_at(expr, [round_], bits)[0]
+
+
+def values_at(expr: sp.Expr, rounds: Any, bits: int = 64) -> list[Value]:
+    """Values with `bits` correct bits. What cancels to thousands of bits is a ball around 0."""
+    rule = compiled(expr)
+    with precision(bits + 32):
+        return [_accurate(rule, {t: fmpq(int(n))}, bits) for n in rounds]
+
+
+def _accurate(rule: Rule, point: Point, bits: int) -> Value:
+    try:
+        value = rule(point)
+        if type(value) is fmpq or value.rel_accuracy_bits() >= bits:
+            return value
+    except Unsure:
+        value = None
+    if ctx.prec < 4 * bits + 6000:
+        with precision(ctx.prec * 3):
+            return _accurate(rule, point, bits)
+    if value is None or not abs(value) < arb(2) ** -(2 * bits + 2000):
+        raise Unsure("a formula cannot be evaluated to enough digits")
+    return value
+
+
+@lru_cache(maxsize=1 << 14)
+def sign_of(constant: sp.Expr) -> int:
+    """The sign of a constant. Zero is proved symbolically, never by smallness."""
+    if constant.is_Rational:
+        return (constant.p > 0) - (constant.p < 0)
+    value = value_at(constant, 1, 8)
+    if value > 0 or value < 0 or value == 0:
+        return (value > 0) - (value < 0)
+    if _vanishes(constant):
+        return 0
+    raise Undecided(f"cannot tell whether the constant {constant} is zero")
+
+
+def _vanishes(constant: sp.Expr) -> bool:
+    constant = canonical(constant)
+    if constant == 0 or sp.simplify(constant) == 0:
+        return True
+    try:
+        return bool(sp.minimal_polynomial(constant).is_Symbol)
+    except (sp.polys.polyerrors.NotAlgebraic, NotImplementedError):
+        return False
+
+
+def _sign(value: Value, expr: sp.Expr, point: Point) -> int:
+    if value > 0:
+        return 1
+    if value < 0:
+        return -1
+    if value == 0:
+        return 0
+    narrow = ctx.prec > 400 and value.rad() < 2.0**-300
+    if narrow and all(type(x) is fmpq and x.height_bits() < 400 for x in point.values()):
+        exact = {symbol: sp.Rational(int(x.p), int(x.q)) for symbol, x in point.items()}
+        if _vanishes(expr.xreplace(exact)):
+            return 0
+    raise Unsure("a sign is too close to call")
+
+
+@lru_cache(maxsize=1 << 14)
+def compiled(expr: sp.Basic) -> Rule:
+    """`expr` as a function of its symbols' values, at the precision in force."""
+    expr = lowered(expr)
+    if expr.is_Rational:
+        number = fmpq(expr.p, expr.q)
+        return lambda _: number
+    if expr.is_Symbol:
+        return lambda point: point[expr]
+    if expr in _CONSTANTS:
+        return lambda _: _CONSTANTS[expr]()
+    if isinstance(expr, sp.Piecewise):
+        return _piecewise([(compiled(value), compiled(test)) for value, test in expr.args])
+    if isinstance(expr, sp.Rel):
+        difference, relation = expr.lhs - expr.rhs, RELATIONS[expr.rel_op]
+        rule = compiled(difference)
+        return lambda point: relation(_sign(rule(point), difference, point), 0)
+    if isinstance(expr, Mod):
+        a, b = expr.args
+        top, bottom, quotient = compiled(a), compiled(b), _floor(a / b)
+        return lambda point: top(point) - bottom(point) * quotient(point)
+    if isinstance(expr, sp.floor):
+        return _floor(expr.args[0])
+    if isinstance(expr, sp.ceiling):
+        below = _floor(-expr.args[0])
+        return lambda point: -below(point)
+    if isinstance(expr, sp.sin | sp.cos) and not (turns := (expr.args[0] / sp.pi).expand()).has(
+        sp.pi
+    ):
+        return _half_turns(compiled(turns), isinstance(expr, sp.cos))
+    rules = [compiled(arg) for arg in expr.args]
+    if isinstance(expr, sp.sign):
+        return lambda point: fmpq(_sign(rules[0](point), expr.args[0], point))
+    if isinstance(expr, sp.ITE):
+        return lambda point: rules[1 if rules[0](point) else 2](point)
+    if isinstance(expr, sp.And | sp.Or):
+        combine = all if isinstance(expr, sp.And) else any
+        return lambda point: combine(rule(point) for rule in rules)
+    if type(expr) not in _OPERATIONS:
+        return _undefined
+    operation, first = _OPERATIONS[type(expr)], rules[0]
+    if len(rules) == 1:
+        return lambda point: operation(first(point))
+    return lambda point: reduce(operation, [rule(point) for rule in rules])
+
+
+def _undefined(_: Point) -> Value:
+    raise Undefined
+
+
+def _piecewise(pieces: list[tuple[Rule, Rule]]) -> Rule:
+    return lambda point: next((value for value, test in pieces if test(point)), _undefined)(point)
+
+
+def _floor(expr: sp.Expr) -> Rule:
+    rule = compiled(expr)
+
+    def floor(point: Point) -> Value:
+        value = rule(point)
+        if type(value) is fmpq:
+            return fmpq(value.floor())
+        if not (value.rad() < 0.25 and abs(value) < arb(2) ** _EXACT_BITS):
+            return value - arb(0.5, 0.5)
+        nearest = (value.mid() + 0.5).floor().mid().unique_fmpz()
+        return fmpq(nearest - (_sign(value - nearest, expr - int(nearest), point) < 0))
+
+    return floor
+
+
+def _half_turns(turns: Rule, cosine: bool) -> Rule:
+    def wave(point: Point) -> Value:
+        x = turns(point) + fmpq(cosine, 2)
+        if type(x) is not fmpq:
+            return x.sin_pi()
+        value = arb.sin_pi_fmpq(x)
+        return fmpq((2 * value).unique_fmpz(), 2) if value.is_exact() else value
+
+    return wave
+
+
+def _power(base: Value, exponent: Value) -> Value:
+    if type(exponent) is fmpq:
+        p, q = exponent.p, exponent.q
+        if type(base) is fmpq:
+            if base == 0 and p < 0:
+                raise Undefined
+            if q == 1 and base == -1:
+                return fmpq(1 - 2 * (p % 2))
+            if q == 1 and abs(p) * base.height_bits() < _EXACT_BITS:
+                return base ** int(p)
+            if 1 < q <= base.height_bits() and base > 0:
+                root = fmpq(base.p.root(int(q)), base.q.root(int(q)))
+                if root ** int(q) == base:
+                    return _power(root, fmpq(p))
+        if q == 1:
+            return _finite(arb(base) ** fmpz(p))
+    if base == 1 or (base == 0 and exponent > 0):
+        return base
+    if base < 0 and (type(exponent) is fmpq or not exponent.contains_integer()):
+        raise Undefined
+    return _finite(arb(base) ** exponent)
+
+
+def _finite(value: Value) -> Value:
+    if not value.is_finite():
+        raise Unsure("a value is too close to the edge of a function's domain")
+    return value
+
+
+def _log(x: Value) -> Value:
+    if x <= 0:
+        raise Undefined
+    return fmpq(0) if x == 1 else _finite(arb(x).log())
+
+
+def _gamma(x: Value) -> Value:
+    if type(x) is fmpq and x.q == 1 and x < 200:
+        if x <= 0:
+            raise Undefined
+        return fmpq(fmpz.fac_ui(int(x.p) - 1))
+    return _finite(arb(x).gamma())
+
+
+def _harmonic(x: Value) -> Value:
+    if type(x) is fmpq and x.q == 1 and x < 200:
+        if x < 0:
+            raise Undefined
+        return fmpq.harmonic(int(x.p))
+    return _finite(arb(x + 1).digamma() + arb.const_euler())
+
+
+def _method(name: str) -> Callable[[Value], Value]:
+    return lambda x: _finite(getattr(arb(x), name)())
+
+
+RELATIONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_CONSTANTS: dict[sp.Basic, Callable[[], Value]] = {
+    sp.pi: arb.pi,
+    sp.E: arb.const_e,
+    sp.EulerGamma: arb.const_euler,
+    sp.true: lambda: True,
+    sp.false: lambda: False,
+}
+_OPERATIONS: dict[type, Callable[..., Value]] = {
+    sp.Add: operator.add,
+    sp.Mul: operator.mul,
+    sp.Not: operator.not_,
+    sp.Pow: _power,
+    Root: _power,
+    sp.Abs: abs,
+    sp.Max: lambda a, b: a if a >= b else b if b >= a else arb(a).max(arb(b)),
+    sp.Min: lambda a, b: a if a <= b else b if b <= a else arb(a).min(arb(b)),
+    sp.log: _log,
+    sp.gamma: _gamma,
+    sp.harmonic: _harmonic,
+} | {f: _method(f.__name__) for f in (sp.exp, sp.sin, sp.cos, sp.atan, sp.tanh, sp.erf)}

@@ -1,0 +1,220 @@
+"""Formulas over blocks of rounds in float64, with a running bound on the error.
+
+Rounds whose bound is too wide, through cancellation, overflow or a near tie in a floor or a
+comparison, are computed again in extended precision, and then in balls.
+"""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from theorycheck.formula.balls import RELATIONS, Undefined, Unsure, value_at, values_at
+from theorycheck.formula.nodes import Mod, lowered, t
+
+TOLERANCE = 1e-12
+_TINY = 1e-300
+
+Pair = tuple[Any, Any]  # values, and bounds on their absolute errors
+
+
+class UndefinedAt(ArithmeticError):
+    def __init__(self, round_: int) -> None:
+        self.round = round_
+
+
+def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
+    """The values at `rounds`, and a bound on their relative errors."""
+    values, wrong, worst = _attempt(expr, rounds, np.float64)
+    if wrong.size:
+        values[wrong], again, _ = _attempt(expr, rounds[wrong], np.longdouble)
+        wrong, worst = wrong[again][::-1], TOLERANCE
+        try:
+            values[wrong] = [_float(x) for x in values_at(expr, rounds[wrong], 53)]
+        except (Undefined, Unsure):
+            raise UndefinedAt(next(int(n) for n in rounds[wrong] if not defined(expr, n))) from None
+    return values, worst
+
+
+def defined(expr: sp.Expr, round_: int) -> bool:
+    try:
+        value_at(expr, round_, 53)
+    except (Undefined, Unsure):
+        return False
+    return True
+
+
+def _float(value: Any) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return np.inf if value > 0 else -np.inf
+
+
+def _attempt(expr: sp.Expr, rounds: np.ndarray, dtype: Any) -> tuple[np.ndarray, np.ndarray, float]:
+    with np.errstate(all="ignore"):
+        value, error = _Block(rounds.astype(dtype))(lowered(expr))
+        relative = error / (abs(value) + _TINY / TOLERANCE)
+        worst = float(np.max(relative))
+        values = np.full(rounds.shape, value, float)
+    if worst <= TOLERANCE:
+        return values, np.empty(0, int), worst
+    return values, np.flatnonzero(~np.broadcast_to(relative <= TOLERANCE, rounds.shape)), TOLERANCE
+
+
+class _Block:
+    def __init__(self, rounds: np.ndarray) -> None:
+        self.number = rounds.dtype.type
+        self.eps = np.finfo(rounds.dtype).eps
+        self.known: dict[sp.Basic, Pair] = {t: (rounds, 0.0)}
+
+    def __call__(self, expr: sp.Basic) -> Pair:
+        if expr not in self.known:
+            self.known[expr] = self.compute(expr)
+        return self.known[expr]
+
+    def compute(self, expr: sp.Basic) -> Pair:
+        if isinstance(expr, sp.Piecewise):
+            value, error = np.nan, np.nan
+            for piece, condition in reversed(expr.args):
+                (new, new_error), (holds, doubt) = self(piece), self.condition(condition)
+                value = np.where(holds, new, value)
+                error = np.where(doubt, np.inf, np.where(holds, new_error, error))
+            return value, error
+        if not expr.free_symbols:
+            return self.constant(expr)
+        if expr.is_Add or expr.is_Mul:
+            exact = all(arg.is_integer for arg in expr.args)
+            step = self.add if expr.is_Add else self.multiply
+            return reduce(lambda a, b: self.rounded(*step(a, b), exact), map(self, expr.args))
+        if expr.is_Pow:
+            return self.power(*expr.args)
+        if isinstance(expr, sp.Max | sp.Min):
+            values, errors = zip(*map(self, expr.args))
+            pick: Any = np.maximum if isinstance(expr, sp.Max) else np.minimum
+            return reduce(pick, values), sum(errors)
+        if isinstance(expr, Mod):
+            a, b = expr.args
+            product = self.rounded(*self.multiply(self(-b), self.floor(a / b)), b.is_integer)
+            return self.rounded(*self.add(self(a), product), expr.is_integer)
+        if isinstance(expr, sp.floor):
+            return self.floor(expr.args[0])
+        if isinstance(expr, sp.ceiling):
+            value, error = self.floor(-expr.args[0])
+            return -value, error
+        if isinstance(expr, sp.sin | sp.cos):
+            return self.wave(expr)
+        return self.function(expr)
+
+    def constant(self, expr: sp.Expr) -> Pair:
+        if expr.is_Rational and max(abs(expr.p), expr.q) < 2**53:
+            value = self.number(expr.p) / expr.q
+            return value, 0.0 if expr.q & (expr.q - 1) == 0 else self.eps * abs(value) / 2
+        if not defined(expr, 1):
+            return self.number(np.nan), np.nan
+        high = _float(value_at(expr, 1, 80))
+        if not _TINY < abs(high) < np.inf:
+            return self.number(high), np.inf
+        value = self.number(high) + float(value_at(expr - sp.Rational(high), 1, 20))
+        return value, self.eps * abs(value)
+
+    def rounded(self, value: Any, error: Any, integers: bool | None = False) -> Pair:
+        if integers and np.max(abs(value)) < 2**53:
+            return value, error
+        return value, error + self.eps * abs(value)
+
+    def add(self, a: Pair, b: Pair) -> Pair:
+        return a[0] + b[0], a[1] + b[1]
+
+    def multiply(self, a: Pair, b: Pair) -> Pair:
+        error = 0.0 if _exact(a[1]) else a[1] * (abs(b[0]) + b[1])
+        return a[0] * b[0], error if _exact(b[1]) else error + b[1] * abs(a[0])
+
+    def power(self, base: sp.Expr, exponent: sp.Expr) -> Pair:
+        (x, dx), (p, dp) = self(base), self(exponent)
+        if base == -1 and exponent.is_integer:
+            return 1 - 2 * (p - 2 * np.floor(p / 2)), np.where(dp == 0, 0.0, np.inf)
+        value = 1 / x if exponent == -1 else x**p
+        relative: Any = self.eps
+        if not _exact(dp):
+            relative += dp * (np.log(np.max(x)) if base == t else abs(np.log(abs(x) + _TINY)))
+        if not _exact(dx):
+            relative = relative + np.where(dx == 0, 0, 2 * abs(p) * dx / abs(x))
+        if base.is_integer and exponent.is_integer and exponent.is_nonnegative:
+            exact = (dx == 0) & (dp == 0) & (abs(value) < 2**53)
+            return np.where(exact, np.rint(value), value), np.where(exact, 0, relative * abs(value))
+        return value, _underflow(value, relative * abs(value), relative, x == 0)
+
+    def floor(self, expr: sp.Expr) -> Pair:
+        top, bottom = expr.as_numer_denom()
+        if top.is_integer and bottom.is_integer:
+            (a, da), (b, db) = self(top), self(bottom)
+            sure = (da == 0) & (db == 0) & (abs(a) < 2**52) & (b != 0)
+            return np.floor(a / b), _doubt(sure)
+        x, dx = self(expr)
+        return np.floor(x), _doubt(np.floor(x - 2 * dx) == np.floor(x + 2 * dx))
+
+    def wave(self, expr: sp.Expr) -> Pair:
+        function = np.sin if isinstance(expr, sp.sin) else np.cos
+        top, bottom = (expr.args[0] / sp.pi).expand().as_numer_denom()
+        if top.is_integer and bottom.is_Integer and bottom < 10**5:
+            # Whole turns come off exactly, and the zeros are exact.
+            steps, doubt = self(Mod(top, 2 * bottom))
+            turn = np.arange(2 * int(bottom), dtype=np.longdouble) / int(bottom)
+            table = function(turn * np.arccos(np.longdouble(-1)))
+            table = np.where(abs(table) < 1e-12, 0, table).astype(self.number)
+            value = table[np.where(doubt == 0, steps, 0).astype(int)]
+            return value, np.where(doubt == 0, 4 * self.eps * abs(value), np.inf)
+        x, dx = self(expr.args[0])
+        return self.rounded(function(x), dx)
+
+    def function(self, expr: sp.Expr) -> Pair:
+        x, dx = self(expr.args[0])
+        if isinstance(expr, sp.exp):
+            value = np.exp(x)
+            relative = np.expm1(dx) + self.eps
+            return value, _underflow(value, value * relative, relative, False)
+        if isinstance(expr, sp.log):
+            return self.rounded(np.log(x), np.where(x > 2 * dx, 2 * dx / x, np.nan))
+        if isinstance(expr, sp.Abs):
+            return abs(x), dx
+        if isinstance(expr, sp.sign):
+            return np.sign(x), _doubt((abs(x) > dx) | (dx == 0))
+        if isinstance(expr, sp.atan | sp.tanh):
+            value = np.arctan(x) if isinstance(expr, sp.atan) else np.tanh(x)
+            return self.rounded(value, dx / (1 + np.maximum(abs(x) - dx, 0) ** 2))
+        if isinstance(expr, sp.harmonic):
+            from scipy.special import digamma
+
+            value = digamma(np.asarray(x + 1, float)) + np.euler_gamma
+            return value, np.where(x >= 1, 2 * dx / x + 1e-15 * value, np.inf)
+        return x, np.inf
+
+    def condition(self, test: sp.Basic) -> tuple[Any, Any]:
+        """Where `test` holds, and where that is in doubt."""
+        if isinstance(test, sp.Rel):
+            x, dx = self(test.lhs - test.rhs)
+            return RELATIONS[test.rel_op](x, 0), ~np.asarray((abs(x) > 2 * dx) | (dx == 0))
+        if not test.args:
+            return bool(test), False
+        if not isinstance(test, sp.And | sp.Or):
+            return self.condition(test.to_nnf())
+        holds, doubts = zip(*map(self.condition, test.args))
+        combine: Any = np.logical_and if isinstance(test, sp.And) else np.logical_or
+        return reduce(combine, holds), reduce(np.logical_or, doubts)
+
+
+def _exact(error: Any) -> bool:
+    return np.ndim(error) == 0 and error == 0
+
+
+def _doubt(sure: Any) -> Any:
+    return 0.0 if np.all(sure) else np.where(sure, 0.0, np.inf)
+
+
+def _underflow(value: Any, error: Any, relative: Any, truly_zero: Any) -> Any:
+    """An underflow is not an exact zero: a large factor may bring it back."""
+    if np.min(abs(value)) > _TINY:
+        return error
+    return np.where((abs(value) <= _TINY) & ~np.asarray(truly_zero), 1e-305 * (1 + relative), error)

@@ -1,0 +1,1 @@
+"""Single matrix games, exactly: files, optimal strategies and whole Nash sets."""

@@ -1,0 +1,162 @@
+"""An exact payoff matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+from typing import Any
+
+import numpy as np
+from flint import fmpz_mat
+
+from theorycheck.core import limits
+from theorycheck.core.errors import InputError
+from theorycheck.core.numbers import rational
+
+Vector = tuple[Fraction, ...]
+
+
+def check_shape(shape: Sequence[int]) -> None:
+    if len(shape) != 2 or 0 in shape:
+        raise InputError(f"a matrix needs rows and columns, but the shape is {tuple(shape)}")
+    if shape[0] * shape[1] > limits.MATRIX_ENTRIES:
+        raise InputError(f"a matrix may have at most {limits.MATRIX_ENTRIES:,} entries")
+
+
+def rows_of(source: Any) -> list[list[Any]]:
+    """The entries of anything shaped like a matrix."""
+    rows = source.tolist() if hasattr(source, "tolist") else source
+    kinds = list | tuple | np.ndarray
+    if not isinstance(rows, kinds) or not all(isinstance(row, kinds) for row in rows):
+        raise InputError("a matrix is a list of rows, such as [[1, -1], [-1, 1]]")
+    check_shape((len(rows), len(rows[0]) if len(rows) else 0))
+    for i, row in enumerate(rows, 1):
+        if len(row) != len(rows[0]):
+            raise InputError(f"row {i} has {len(row)} entries, but row 1 has {len(rows[0])}")
+    return [list(row) for row in rows]
+
+
+def over_common_denominator(ratios: Iterable[tuple[int, int]]) -> tuple[np.ndarray, int]:
+    pairs, common = list(ratios), 1
+    for denominator in {d for _, d in pairs}:
+        common = lcm(common, denominator)
+        if common.bit_length() * len(pairs) > 8 * limits.FILE_BYTES:
+            raise InputError("the entries' common denominator is too large; write decimals")
+    return np.array([n * (common // d) for n, d in pairs], object), common
+
+
+def integers(vector: Iterable[Fraction]) -> tuple[np.ndarray, int]:
+    return over_common_denominator((x.numerator, x.denominator) for x in vector)
+
+
+def _printed(floats: np.ndarray) -> tuple[np.ndarray, int]:
+    ratios = (Decimal(repr(x)).as_integer_ratio() for x in floats.ravel().tolist())
+    numerators, denominator = over_common_denominator(ratios)
+    return numerators.reshape(floats.shape), denominator
+
+
+class Matrix:
+    """Integers over one denominator. Floats mean the decimals they print as, found when needed."""
+
+    def __init__(self, entries: np.ndarray, denominator: int = 1) -> None:
+        self.shape: tuple[int, int] = (entries.shape[0], entries.shape[1])
+        self.from_floats = entries.dtype == float
+        if self.from_floats:
+            self.floats = entries
+        else:
+            self.exact = entries.astype(object), denominator
+
+    @staticmethod
+    def of(source: Any) -> Matrix:
+        """From nested lists of numbers, fractions or strings, an array, or a SymPy matrix."""
+        if isinstance(source, Matrix):
+            return source
+        source = source.to_numpy() if hasattr(source, "to_numpy") else source
+        if isinstance(source, np.ndarray) and source.dtype.kind in "fiub":
+            check_shape(source.shape)
+            if source.dtype.kind != "f":
+                return Matrix(np.array((source + 0).tolist(), object))
+            if np.isfinite(source).all():
+                return Matrix(np.array(source if source.dtype == float else source.astype(str), float))
+        rows, ratios = rows_of(source), []
+        for i, row in enumerate(rows, 1):
+            for j, entry in enumerate(row, 1):
+                try:
+                    ratios.append(rational(entry).as_integer_ratio())
+                except InputError as error:
+                    raise InputError(f"row {i}, column {j}: {error}") from None
+        numerators, denominator = over_common_denominator(ratios)
+        return Matrix(numerators.reshape(len(rows), -1), denominator)
+
+    @staticmethod
+    def combine(weights: Iterable[Fraction], matrices: Iterable[Matrix]) -> Matrix:
+        pairs = list(zip(weights, matrices))
+        used = [(w, matrix) for w, matrix in pairs if w]
+        if not used:
+            return Matrix(np.zeros(pairs[0][1].shape, object))
+        factors, denominator = integers(w / matrix.exact[1] for w, matrix in used)
+        parts = [matrix.exact[0] * factor for factor, (_, matrix) in zip(factors, used)]
+        return Matrix(sum(parts[1:], parts[0]), denominator)
+
+    @cached_property
+    def exact(self) -> tuple[np.ndarray, int]:
+        return _printed(self.floats)
+
+    @cached_property
+    def floats(self) -> np.ndarray:
+        try:
+            return (self.exact[0] / self.exact[1]).astype(float)
+        except OverflowError:
+            raise InputError("an entry is beyond the range of float64; scale the game") from None
+
+    @cached_property
+    def unit(self) -> np.ndarray:
+        """Shifted and scaled to [0, 1] before rounding, so that no difference is lost."""
+        if self.from_floats and 0 < abs(self.floats).max() < 4 * np.ptp(self.floats) < np.inf:
+            return (self.floats - self.floats.min()) / np.ptp(self.floats)
+        shifted = self.exact[0] - self.exact[0].min()
+        return (shifted / (shifted.max() or 1)).astype(float)
+
+    def column(self, j: int) -> tuple[np.ndarray, int]:
+        if "exact" in self.__dict__:
+            return self.exact[0][:, j], self.exact[1]
+        return _printed(self.floats[:, j])
+
+    def shifted(self, amount: Fraction) -> Matrix:
+        numerators, denominator = self.exact
+        common = lcm(denominator, amount.denominator)
+        return Matrix(numerators * (common // denominator) + int(amount * common), common)
+
+    def __neg__(self) -> Matrix:
+        return Matrix(-self.floats) if self.from_floats else Matrix(-self.exact[0], self.exact[1])
+
+    def __getitem__(self, place: tuple[int, int]) -> Fraction:
+        return Fraction(self.exact[0][place], self.exact[1])
+
+    def against(self, x: Iterable[Fraction]) -> list[Fraction]:
+        """xᵀM, the payoff of each column."""
+        weights, denominator = integers(x)
+        used = np.flatnonzero(weights)
+        sums = weights[used] @ self.exact[0][used]
+        return [Fraction(total, denominator * self.exact[1]) for total in sums]
+
+    @property
+    def transposed(self) -> Matrix:
+        return Matrix(self.exact[0].T, self.exact[1])
+
+    def to_dict(self) -> Any:
+        if self.from_floats:
+            return [[repr(x) for x in row] for row in self.floats.tolist()]
+        return [[Fraction(n, self.exact[1]) for n in row] for row in self.exact[0]]
+
+
+def to_flint(entries: np.ndarray) -> Any:
+    return fmpz_mat(*entries.shape, entries.ravel().tolist())
+
+
+def from_flint(matrix: Any) -> np.ndarray:
+    entries = np.array([int(x) for x in matrix.entries()], object)
+    return entries.reshape(matrix.nrows(), matrix.ncols())

@@ -1,0 +1,1 @@
+"""The theorem: Assumption 1, the guarantee that applies, and the fitted rate."""
