@@ -109,6 +109,8 @@ def _settle(tail: Tail, node: sp.Basic) -> dict | list[Tail] | None:
         if len(signs) < 2:
             return {node: node.func(a if signs == POSITIVE else b, *others)}
         return _sparse_split(tail, a - b)
+    if node.is_Pow and node.base == 0:
+        return {node: sp.Piecewise((0, node.exp > 0), (1, sp.Eq(node.exp, 0)))}
     if node.is_Pow and node.base.is_negative and node.exp.is_integer and node.exp.has(t):
         return {node: (1 - 2 * Mod(node.exp, 2)) * (-node.base) ** node.exp}
     if isinstance(node, Mod) and node.args[1].is_Integer and 1 < node.args[1] <= SHORT_PERIOD:

@@ -23,7 +23,8 @@ class Sparse:
         arguments = [atom.args[0] for atom in expr.atoms(sp.floor, sp.ceiling)]
         arguments += [atom.args[0] for atom in expr.atoms(Mod) if atom.args[1] == 1]
         arguments += [wave.args[0] / sp.pi for wave in expr.atoms(sp.sin)]
-        for index in sorted(arguments, key=sp.default_sort_key, reverse=True):
+        found = []
+        for index in sorted(arguments, key=sp.default_sort_key):
             factor, core = index.as_independent(t, as_Add=False)
             if isinstance(core, sp.log):
                 order = sp.exp(1 / factor)
@@ -33,8 +34,8 @@ class Sparse:
                 continue
             shift = core.args[0] - t
             if order.is_Integer and order > 1 and shift.is_Integer:
-                return Sparse(index, int(shift), int(order), isinstance(core, sp.log))
-        return None
+                found.append(Sparse(index, int(shift), int(order), isinstance(core, sp.log)))
+        return max(found, key=lambda sparse: sparse.shift, default=None)
 
     def __str__(self) -> str:
         return f"{self.order}^k" if self.powers else f"k^{self.order}"

@@ -58,9 +58,9 @@ class Tail:
         parts += [rf"{latex(guard)} {_RELATIONS[signs][1]} 0" for guard, signs in self.guards]
         return " and ".join(f"${part}$" for part in parts) or "large $t$"
 
-    def deepen(self, question: Callable[[Expansion], R]) -> R:
+    def deepen(self, question: Callable[[Expansion], R], least: int = 0) -> R:
         """Ask with more and more terms, until there are enough."""
-        for depth in DEPTHS:
+        for depth in (depth for depth in DEPTHS if depth >= least):
             if depth not in self._expansions:
                 self._expansions[depth] = Expansion(self.wobbles, depth)
             try:

@@ -51,6 +51,15 @@ def values_at(expr: sp.Expr, rounds: Any, bits: int = 64) -> list[Value]:
         return [_accurate(rule, {t: fmpq(int(n))}, bits) for n in rounds]
 
 
+def binary(value: Value, bits: int) -> tuple[int, int]:
+    """A mantissa and an exponent of two, good to `bits` bits; a ball around 0 gives 0."""
+    if type(value) is fmpq:
+        shift = max(0, bits + 2 + value.q.bit_length() - value.p.bit_length())
+        return int((value.p << shift) // value.q), -shift
+    mantissa, exponent = value.mid().man_exp()
+    return (int(mantissa), int(exponent)) if value.rel_accuracy_bits() > 2 else (0, 0)
+
+
 def _accurate(rule: Rule, point: Point, bits: int) -> Value:
     try:
         value = rule(point)
@@ -198,6 +207,9 @@ def _power(base: Value, exponent: Value) -> Value:
                 root = fmpq(base.p.root(int(q)), base.q.root(int(q)))
                 if root ** int(q) == base:
                     return _power(root, fmpq(p))
+        if q == 1 and 0 < p <= 16:
+            # Arb's power gives up on a ball that contains zero.
+            return reduce(operator.mul, [base] * int(p))
         if q == 1:
             return _finite(arb(base) ** fmpz(p))
     if base == 1 or (base == 0 and exponent > 0):

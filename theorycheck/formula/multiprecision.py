@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 import mpmath
@@ -13,6 +14,7 @@ from theorycheck.formula.nodes import Mod, Root, lowered, t
 
 _NAMES = {sp.Abs: "fabs", sp.ceiling: "ceil", Root: "power", sp.Pow: "power"}
 _CONSTANTS = {sp.pi: "pi", sp.E: "e", sp.EulerGamma: "euler"}
+_INTERVALS = MPIntervalContext()
 _GROWING = (sp.exp, sp.gamma, sp.sin, sp.cos, sp.tanh, sp.erf, sp.floor, sp.ceiling)
 
 
@@ -58,9 +60,9 @@ def _holds(test: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> bool:
     return bool(test.func(*(_holds(arg, point, mp) for arg in test.args)) if test.args else test)
 
 
-def value_range(expr: sp.Expr, first: int) -> tuple[float, float]:
-    """Bounds on `expr` over all t ≥ first, by interval arithmetic; infinite where it gives none."""
-    iv = MPIntervalContext()
+def value_range(expr: sp.Expr, first: float, last: float = inf) -> tuple[float, float]:
+    """Bounds on `expr` for first ≤ t ≤ last by interval arithmetic, which may be infinite."""
+    iv = _INTERVALS
     everything = iv.mpf(["-inf", "inf"])
 
     def hull(parts: list[Any]) -> Any:
@@ -68,7 +70,7 @@ def value_range(expr: sp.Expr, first: int) -> tuple[float, float]:
 
     def walk(node: sp.Expr) -> Any:
         if node == t:
-            return iv.mpf([first, "inf"])
+            return iv.mpf([first, last])
         if node.is_Rational or node in _CONSTANTS:
             return mp_value(node, {}, iv)
         if isinstance(node, sp.Piecewise):

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from functools import cached_property
-from math import lcm
+from itertools import repeat
+from math import gcd, lcm
 from typing import Any
 
 import numpy as np
@@ -52,10 +53,19 @@ def integers(vector: Iterable[Fraction]) -> tuple[np.ndarray, int]:
     return over_common_denominator((x.numerator, x.denominator) for x in vector)
 
 
+def weighted_rows(weights: Any, entries: np.ndarray) -> np.ndarray:
+    used = [i for i, weight in enumerate(weights) if weight]
+    return np.array(weights, object)[used] @ entries[used]
+
+
 def _printed(floats: np.ndarray) -> tuple[np.ndarray, int]:
-    ratios = (Decimal(repr(x)).as_integer_ratio() for x in floats.ravel().tolist())
-    numerators, denominator = over_common_denominator(ratios)
-    return numerators.reshape(floats.shape), denominator
+    """The decimals that the floats print as; each has at most 17 significant digits."""
+    smallest = abs(floats[floats != 0]).min(initial=1e16)
+    places = 17 - int(np.floor(np.log10(smallest)))
+    decimals = map(Decimal, map(repr, floats.ravel().tolist()))
+    numerators = list(map(int, map(Context(prec=20).scaleb, decimals, repeat(places))))
+    common = gcd(10**places, *numerators)
+    return np.array(numerators, object).reshape(floats.shape) // common, 10**places // common
 
 
 class Matrix:
@@ -139,8 +149,7 @@ class Matrix:
     def against(self, x: Iterable[Fraction]) -> list[Fraction]:
         """xᵀM, the payoff of each column."""
         weights, denominator = integers(x)
-        used = np.flatnonzero(weights)
-        sums = weights[used] @ self.exact[0][used]
+        sums = weighted_rows(weights, self.exact[0])
         return [Fraction(total, denominator * self.exact[1]) for total in sums]
 
     @property

@@ -63,6 +63,15 @@ class Tableau:
         self.rows[i], self.scale = chosen, pivot
         self.basic[i], self.nonbasic[j] = self.nonbasic[j], self.basic[i]
 
+    def enter(self, rows: list[int], columns: list[int]) -> bool:
+        """Make `columns` basic in `rows`, pivot by pivot; whether that basis is feasible."""
+        waiting = list(rows)
+        for j in columns:
+            if (i := next((i for i in waiting if self.sign(self.rows[i][j])), None)) is not None:
+                self._pivot(i, j)
+                waiting.remove(i)
+        return all(self.sign(row[-1]) >= 0 for row in self.rows[:-1])
+
     def jump(self, rows: list[int], columns: list[int]) -> None:
         """Make `columns` basic in `rows` at once, then restore feasibility. Integers only."""
         whole = np.array(self.rows, object)

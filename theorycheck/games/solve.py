@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import fmpz_mat
 
-from theorycheck.games.matrix import Matrix, Vector, to_flint
+from theorycheck.games.matrix import Matrix, Vector, to_flint, weighted_rows
 from theorycheck.games.simplex import Tableau
 
 # Up to this many entries, exact pivots finish before CVXPY has stated the program.
@@ -101,16 +101,16 @@ def _certify(matrix: Matrix, x: list, y: list) -> Solution | None:
     """The weights x and y are optimal exactly when x's worst case is y's worst case."""
     if min(x) < 0 or min(y) < 0:
         return None
-    entries, denominator = to_flint(matrix.exact[0]), matrix.exact[1]
-    against_x = (fmpz_mat([x]) * entries).entries()
-    against_y = (entries * fmpz_mat(len(y), 1, y)).entries()
-    high, low, x_total, y_total = max(against_x), min(against_y), int(sum(x)), int(sum(y))
+    entries, denominator = matrix.exact
+    x, y = [int(w) for w in x], [int(w) for w in y]
+    against_x, against_y = weighted_rows(x, entries), weighted_rows(y, entries.T)
+    high, low, x_total, y_total = against_x.max(), against_y.min(), sum(x), sum(y)
     if high * y_total != low * x_total:
         return None
     return Solution(
-        Fraction(int(high), x_total * denominator),
-        tuple(Fraction(int(w), x_total) for w in x),
-        tuple(Fraction(int(w), y_total) for w in y),
-        np.array([int(high - payoff) for payoff in against_x], object),
-        np.array([int(payoff - low) for payoff in against_y], object),
+        Fraction(high, x_total * denominator),
+        tuple(Fraction(w, x_total) for w in x),
+        tuple(Fraction(w, y_total) for w in y),
+        high - against_x,
+        against_y - low,
     )

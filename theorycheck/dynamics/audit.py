@@ -1,0 +1,116 @@
+"""Check along a run the inequality that holds for every T and every strategy u:
+
+    Σ f_t/λ_t + D(u, x_(T+1))  ≤  D(u, x_1) + Σ γ_t(u)/λ_t + Σ K_t/λ_t².        (A)
+
+The values v_t* cancel from f_t − γ_t(u) = V_t(x_t) − V_t(u), so every round is counted exactly.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.dynamics.fast.compiling import compiled
+from theorycheck.dynamics.fast.engine import arrays
+from theorycheck.dynamics.fast.responses import column
+from theorycheck.dynamics.methods.arithmetic import shared
+from theorycheck.dynamics.methods.learner import Learner
+from theorycheck.dynamics.methods.steps import first_state
+from theorycheck.dynamics.played import Played
+
+
+@dataclass(frozen=True)
+class Inequality:
+    """The terms of (A) at the last round, and the least slack at the end of any window."""
+
+    initial: float
+    regret: float
+    variance: float
+    final: float
+    least_slack: float
+    tolerance: float
+
+    @property
+    def slack(self) -> float:
+        return self.initial + self.variance - self.regret - self.final
+
+    @property
+    def holds(self) -> bool:
+        return self.least_slack >= -self.tolerance
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "holds": self.holds,
+            "slack": self.slack,
+            "least_slack": self.least_slack,
+            "initial_divergence": self.initial,
+            "weighted_excess": self.regret,
+            "weighted_squares": self.variance,
+            "final_divergence": self.final,
+        }
+
+
+@shared
+def spread(g: Any, entropy: bool) -> float:
+    """σ·K_t for the losses g: Hoeffding's osc(g)²/8 for Hedge, else ‖g − mean‖²/2."""
+    low, high, mean, squares = g[0], g[0], 0.0, 0.0
+    for i in range(len(g)):
+        low, high, mean = min(low, g[i]), max(high, g[i]), mean + g[i]
+    if entropy:
+        return (high - low) ** 2 / 8
+    for i in range(len(g)):
+        squares += (g[i] - mean / len(g)) ** 2
+    return squares / 2
+
+
+class Audit:
+    def __init__(self, game: Game, learner: Learner, reference: np.ndarray) -> None:
+        self.game, self.mirror, self.reference = game, learner.mirror, reference
+        self.against = reference @ game.matrices
+        initial = self.mirror.divergence(reference, *first_state(self.mirror, learner.start))
+        self.sums, self.least, self.initial = np.zeros(3), np.inf, initial
+
+    def add(self, block: Block, played: Played) -> None:
+        assert played.columns is not None
+        self.sums += _sums(
+            arrays(self.game, block), block.eta, played.worst, played.columns, self.reference,
+            self.against, self.mirror.kind == "entropy", np.empty(len(self.reference)),
+            np.empty(self.game.shape[1]),
+        ) + ((block.eta * block.scale).sum(),)  # fmt: skip
+
+    def check(self, played: Played) -> Inequality:
+        regret, variance, travel = self.sums
+        variance /= self.mirror.sigma
+        point, dual = (np.array(values, float) for values in (played.x, played.dual))
+        final = self.mirror.divergence(self.reference, point, dual)
+        self.least = min(self.least, self.initial + variance - regret - final)
+        tolerance = 1e-9 * (1 + travel + variance + self.initial)
+        return Inequality(self.initial, regret, variance, final, self.least, tolerance)
+
+
+@compiled
+def _sums(
+    game: Any, eta: Any, worst: Any, columns: Any, reference: Any, against: Any, entropy: bool,
+    g: Any, payoffs: Any,
+) -> tuple[float, float]:  # fmt: skip
+    """Σ (V_t(x_t) − V_t(u))/λ_t and σ·Σ K_t/λ_t² over a block."""
+    _, _, weights, extra, extra_weight = game
+    regret, variance = 0.0, 0.0
+    for r in range(len(eta)):
+        payoffs[:] = 0
+        for k in range(len(weights)):
+            weight = weights[k, r]
+            for j in range(len(payoffs)):
+                payoffs[j] += weight * against[k, j]
+        for i in range(len(g) if len(extra) else 0):
+            weight = extra_weight[r] * reference[i]
+            for j in range(len(payoffs)):
+                payoffs[j] += weight * extra[r, i, j]
+        top = -1e300
+        for j in range(len(payoffs)):
+            top = max(top, payoffs[j])
+        column(game, r, columns[r], g)
+        regret += eta[r] * (worst[r] - top)
+        variance += eta[r] ** 2 * spread(g, entropy)
+    return regret, variance

@@ -1,0 +1,48 @@
+"""Functions that run as Python on mpmath's numbers, and compile to float64 inside numba."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba.extending import overload, register_jitable
+
+OPTIONS = {"fastmath": True, "error_model": "numpy"}
+_TERMS = tuple(1 / math.factorial(k) for k in range(14))
+
+
+def shared(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Leave `function` plain Python, and let compiled code call it too."""
+    return register_jitable(forceinline=True, _nrt=False, **OPTIONS)(function)
+
+
+def exp(x: Any) -> Any:
+    return x.context.exp(x)
+
+
+def log(x: Any) -> Any:
+    return x.context.log(x)
+
+
+@overload(exp, jit_options={"forceinline": True, **OPTIONS})
+def _exp(x: Any) -> Any:
+    # The C library's exp takes one number at a time; this one vectorises.
+    def compiled(x: Any) -> Any:
+        y = min(max(x, -700.0), 700.0) * 1.4426950408889634
+        whole = np.rint(y)
+        r = (y - whole) * 0.6931471805599453
+        c, r2 = _TERMS, r * r
+        r4 = r2 * r2
+        low = c[2] + c[3] * r + r2 * (c[4] + c[5] * r)
+        middle = c[6] + c[7] * r + r2 * (c[8] + c[9] * r)
+        high = c[10] + c[11] * r + r2 * (c[12] + c[13] * r)
+        power = np.int64((np.int64(whole) + 1023) << 52).view(np.float64)
+        value = (1 + (r + r2 * (low + r4 * (middle + r4 * high)))) * power
+        return value if x > -650.0 else 0.0
+
+    return compiled
+
+
+@overload(log)
+def _log(x: Any) -> Any:
+    return lambda x: math.log(x)

@@ -1,0 +1,1 @@
+"""The mpmath engine, at any number of digits."""

@@ -1,0 +1,113 @@
+"""The result of a run."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from theorycheck.core.errors import InputError
+from theorycheck.core.files import PathLike, write
+from theorycheck.core.result import Result
+from theorycheck.dynamics.audit import Inequality
+from theorycheck.dynamics.methods.learner import Learner
+from theorycheck.dynamics.played import Certainty
+
+
+@dataclass(frozen=True)
+class Window:
+    """The largest gap of the rounds first..last, the round `at` which it occurred, the level
+    `floor` below which gaps are rounding noise, and the range of λ_t/t."""
+
+    first: int
+    last: int
+    max_gap: Any
+    at: int
+    floor: Any
+    least_bound: float
+    most_bound: float
+    max_duality_gap: Any = None
+
+    @property
+    def below_floor(self) -> bool:
+        return bool(self.max_gap <= self.floor)
+
+
+@dataclass(frozen=True, repr=False)
+class RunResult(Result):
+    """`x` is the strategy after the last update, and `gap` belongs to the last round played."""
+
+    learner: Learner
+    digits: int | None
+    x: Any
+    y: Any
+    gap: Any
+    windows: tuple[Window, ...]
+    certainty: Certainty
+    stopped: str
+    inequality: Inequality | None = None
+    gaps: np.ndarray | None = None
+    strategies: np.ndarray | None = None
+    notes: tuple[str, ...] = ()
+    study: Any = None
+    kind = "simulate"
+
+    @property
+    def first_round(self) -> int:
+        return self.windows[0].first
+
+    @property
+    def rounds(self) -> int:
+        return self.windows[-1].last
+
+    @property
+    def certain_until(self) -> int:
+        """The round up to which the path is the exact trajectory."""
+        return self.certainty.certain_until
+
+    def number(self, value: Any) -> float | str:
+        """A float, or a decimal string at high precision."""
+        if self.digits is None:
+            return float(value)
+        return value.context.nstr(value, self.digits) if value else "0.0"
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write the gap and the strategy of every round."""
+        if self.gaps is None or self.strategies is None:
+            raise InputError("this run kept no series; simulate it with series=True")
+        lines = [",".join(["round", "gap", *(f"x{i + 1}" for i in range(len(self.x)))])]
+        for t, (gap, x) in enumerate(zip(self.gaps, self.strategies), self.first_round):
+            lines.append(",".join([str(t), *(str(self.number(value)) for value in (gap, *x))]))
+        write(path, "\n".join(lines) + "\n")
+
+    def _window(self, window: Window) -> dict[str, Any]:
+        found = {
+            "first": window.first,
+            "last": window.last,
+            "max_gap": self.number(window.max_gap),
+            "at": window.at,
+            "below_floor": window.below_floor,
+        }
+        if window.max_duality_gap is not None:
+            found["max_duality_gap"] = self.number(window.max_duality_gap)
+        return found
+
+    def fields(self) -> dict[str, Any]:
+        found = {
+            "method": self.learner.method,
+            "first_round": self.first_round,
+            "rounds": self.rounds,
+            "digits": self.digits,
+            "stopped": self.stopped,
+            "x": [self.number(weight) for weight in self.x],
+            "gap": self.number(self.gap),
+            "certain_until": self.certain_until,
+            "checked_until": self.certainty.checked_until,
+            "ties": self.certainty.ties,
+            "windows": [self._window(window) for window in self.windows],
+            "notes": self.notes,
+        }
+        if self.y is not None:
+            found["y"] = [self.number(weight) for weight in self.y]
+        if self.inequality is not None:
+            found["inequality"] = self.inequality
+        return found if self.study is None else {"inputs": self.study} | found

@@ -1,0 +1,141 @@
+"""Find X* for all t. Short arguments that scale to large games come before the general one."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+import sympy as sp
+
+from theorycheck.asymptotics.size import Size
+from theorycheck.core.errors import Undecided
+from theorycheck.families.degenerate import prove_in_general
+from theorycheck.families.limit import Limit
+from theorycheck.families.regimes import Games, Regime, rounded
+from theorycheck.families.terms import Term, independent
+from theorycheck.games.matrix import Matrix, Vector, integers
+from theorycheck.games.nash import NashSet
+from theorycheck.games.solve import approximate
+
+
+def prove_limit(games: Games, rows: int) -> Limit:
+    regimes = games.regimes
+    if not regimes:
+        return Limit((sp.Rational(1, rows),) * rows, whole=NashSet(Matrix(np.zeros((rows, 1)))))
+    # Nash sets are upper semicontinuous, so X* lies in the Nash set of every limit game.
+    exact = {regime.limit: regime for regime in regimes if regime.limit is not None}
+    common = intersection(list(exact)) if exact else None
+    if exact and common is None:
+        recurring = {r.limit: r for r in regimes if r.limit is not None and r.tail.recurs()}
+        if recurring and intersection(list(recurring)) is None:
+            pairs = combinations(list(recurring)[:8], 2)
+            apart = next((p for p in pairs if intersection(list(p)) is None), tuple(recurring))
+            return _disjoint([recurring[limit] for limit in apart])
+    if any(regime.limit is None for regime in regimes) and (apart_ := _clearly_apart(regimes)):
+        return _disjoint(apart_)
+    for point in _candidates(regimes, common):
+        sizes = [_distance(regime, point) for regime in regimes]
+        if None not in sizes:
+            distance = Size.largest(filter(None, sizes))
+            slow = (r.persistent and s and s.exact and s.decay == 0 for r, s in zip(regimes, sizes))
+            whole = common if all(r.limit and r.constant for r in regimes) else None
+            return Limit(tuple(map(sp.Rational, point)), distance, final=any(slow), whole=whole)
+    try:
+        return prove_in_general(regimes)
+    except Undecided:
+        if len(regimes) > 1 or not regimes[0].constant:
+            raise
+    # A fixed game is its own limit, even when its irrational equilibrium can only be rounded.
+    return Limit(tuple(map(float, regimes[0].snapshot(10**6).solution.x)))
+
+
+def intersection(sets: list[NashSet]) -> NashSet | None:
+    """The common optimal strategies, as the Nash set of one game; None if there are none."""
+    for one in sets:
+        if len(sets) == 1 or one.solution.nondegenerate:
+            return one if all(one.solution.x in other for other in sets) else None
+    blocks = [one.matrix.shifted(-one.value).exact[0] for one in sets]
+    bits = [int(abs(block).max()).bit_length() for block in blocks]
+    joined = NashSet(Matrix(np.hstack([b << (max(bits) - k) for b, k in zip(blocks, bits)])))
+    return joined if joined.value == 0 else None
+
+
+def _disjoint(regimes: list[Regime]) -> Limit:
+    classes = list(dict.fromkeys(str(regime.tail) for regime in regimes))
+    which = "Nash sets" if all(regime.constant for regime in regimes) else "limits of the Nash sets"
+    if len(classes) == 1:
+        witness = f"A_t keeps returning to games with no common optimal strategy, for {classes[0]}"
+    else:
+        named = " and for ".join(classes[:4]) + (", and so on," if len(classes) > 4 else "")
+        witness = f"the {which} for {named} have no common point"
+    return Limit(None, witness=witness, final=all(regime.persistent for regime in regimes))
+
+
+def _clusters(regime: Regime) -> Iterator[NashSet]:
+    """Games within 2^−60 per coefficient of ones to which A_t, scaled, keeps coming back."""
+    tail = regime.tail
+    symbols = set().union(*(weight.free_symbols for weight in regime.direction))
+    if tail.recurs() and not (symbols and (tail.guards or tail.on_sparse)):
+        for sample in tail.wobbles.samples(symbols, 4) if tail.wobbles.dense(symbols) else ():
+            yield regime.games.nash(tuple(rounded(w.xreplace(sample)) for w in regime.direction))
+
+
+def _clearly_apart(regimes: list[Regime]) -> list[Regime] | None:
+    """Disjointness with a margin a thousand times any rounding error, so rounding proves nothing."""
+    reach = sum(abs(matrix.floats).max() for matrix in regimes[0].games.matrices)
+    owners, blocks = [], []
+    for regime in regimes[:12]:
+        for cluster in _clusters(regime):
+            owners.append(regime)
+            blocks.append((cluster.matrix.floats - float(cluster.value)) / reach)
+            if len(blocks) > 1 and (guess := approximate((np.hstack(blocks) + 2) / 4)):
+                y = np.maximum(guess[1], 0)
+                if (np.hstack(blocks) @ y).min() > 1e-9:
+                    shares = y.reshape(len(blocks), -1).sum(axis=1)
+                    return [owner for owner, share in zip(owners, shares) if share > 0]
+    return None
+
+
+def _candidates(regimes: list[Regime], common: NashSet | None) -> Iterator[Vector]:
+    if common is not None:
+        yield common.polytope.centre
+    for regime in [r for r in regimes if not (r.limit and r.constant)][:2]:
+        yield regime.snapshot(10**6).polytope.centre
+
+
+def _distance(regime: Regime, point: Vector) -> Size | None:
+    """The order of dist(point, Nash set), where a short argument gives it."""
+    limit, matrices = regime.limit, regime.games.matrices
+    if limit is not None:
+        if point not in limit:
+            return None
+        if regime.constant:
+            return Size()
+        if limit.solution.nondegenerate:
+            # The same basis stays optimal and tends to an invertible matrix, so the distance has
+            # the order of the differences between the payoffs that should be equal.
+            support = np.flatnonzero(limit.opponent)
+            payoffs = (np.array(matrix.against(point))[support] for matrix in matrices)
+            differences = [_row(p - p[0]) for p in payoffs]
+            terms = independent(list(map(Term, regime.coefficients, differences)))
+            size = regime.relative([term.coefficient for term in terms])
+            return size if size.upper is None or regime.tail.recurs() else None
+    opponent = regime.snapshot(10**6).opponent
+    return Size() if _saddle(regime, point, opponent) else None
+
+
+def _row(values: np.ndarray) -> Matrix:
+    numerators, denominator = integers(values)
+    return Matrix(numerators.reshape(1, -1), denominator)
+
+
+def _saddle(regime: Regime, x: Vector, y: Vector) -> bool:
+    """Whether one fixed pair is optimal in every late round."""
+    gains = []
+    for matrix in regime.games.matrices:
+        columns, rows = np.array(matrix.against(x)), np.array(matrix.transposed.against(y))
+        value = columns @ np.array(y)
+        gains.append([*(columns - value), *(value - rows)])
+    return all(
+        1 not in regime.tail.signs(sp.Add(*(f * g for f, g in zip(regime.coefficients, gain))))
+        for gain in set(zip(*gains))
+    )

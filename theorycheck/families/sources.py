@@ -1,0 +1,93 @@
+"""Matrices that are sampled round by round, and so can only give evidence."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from theorycheck.core.errors import InputError, at
+from theorycheck.games.matrix import Matrix, check_shape
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Uniform entries. Round t holds the t-th draw of NumPy's default generator with this seed."""
+
+    low: float
+    high: float
+    shape: tuple[int, int]
+    seed: int
+    length = None
+
+    def block(self, first: int, count: int) -> np.ndarray:
+        bits = np.random.PCG64(self.seed).advance((first - 1) * self.shape[0] * self.shape[1])
+        draws = np.random.Generator(bits).random((count, *self.shape))
+        draws *= self.high - self.low
+        draws += self.low
+        return draws
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """One matrix for each of the rounds 1, 2, …, length."""
+
+    array: np.ndarray
+    path: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.array.ndim != 3 or not len(self.array):
+            raise InputError(f"a stack has the shape (rounds, rows, columns), not {self.array.shape}")
+        check_shape(self.shape)
+        finite = np.isfinite(self.array.min(axis=(1, 2))) & np.isfinite(self.array.max(axis=(1, 2)))
+        if not finite.all():
+            raise InputError(f"round {finite.argmin() + 1} has a NaN or an infinite entry; mend it")
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.array.shape[1], self.array.shape[2]
+
+    @property
+    def length(self) -> int:
+        return len(self.array)
+
+    def block(self, first: int, count: int) -> np.ndarray:
+        return np.array(self.array[first - 1 : first - 1 + count], float, order="C")
+
+
+@dataclass(frozen=True)
+class Function:
+    """A Python function from the round to a matrix. It must give the same matrix when asked again."""
+
+    function: Callable[[int], Any]
+    length = None
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        return Matrix.of(self._call(1)).shape
+
+    def _call(self, round_: int) -> Any:
+        try:
+            return self.function(round_)
+        except Exception as error:
+            raise InputError(f"the function raised {error!r} at t = {round_}") from error
+
+    def block(self, first: int, count: int) -> np.ndarray:
+        block = np.empty((count, *self.shape))
+        for round_, slot in enumerate(block, first):
+            value = self._call(round_)
+            try:
+                array = np.asarray(value, float)
+            except (TypeError, ValueError, OverflowError):
+                with at(f"the function at t = {round_}"):
+                    array = Matrix.of(value).floats
+            if array.shape != self.shape:
+                raise InputError(f"the function's shape at t = {round_} is not {self.shape}")
+            slot[:] = array
+        if not (finite := np.isfinite(block).all(axis=(1, 2))).all():
+            raise InputError(f"the function gives a NaN or infinity at t = {first + finite.argmin()}")
+        return block
+
+
+Source = Noise | Stack | Function

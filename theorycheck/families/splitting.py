@@ -1,0 +1,65 @@
+"""Other ways of writing C_t as A_t + E_t."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy as sp
+
+from theorycheck.asymptotics.branches import branches
+from theorycheck.asymptotics.size import size_of
+from theorycheck.core.errors import Undecided
+from theorycheck.families.sources import Noise
+from theorycheck.families.terms import Family, Sum, Term
+from theorycheck.formula.nodes import Mod, t
+
+Piece = tuple[Term, sp.Expr]  # a term, and the exponent with which it decays
+
+
+def splits(c: Sum) -> Iterator[Family]:
+    """First all that decays like a power goes into E_t, then only what decays faster."""
+    pieces = [piece for term in c.formulas for piece in _pieces(term)]
+    noise = [term for term in c.sampled if isinstance(term.matrix, Noise)]
+    rates = sorted({rate for _, rate in pieces if rate > 0})
+    fading = [term for term in noise if _decay(term.coefficient) > 0]
+    others = [term for term in c.sampled if term not in fading]
+    for least in [*rates[:5], None]:
+        moved = [least is not None and rate >= least for _, rate in pieces]
+        a = [term for (term, _), gone in zip(pieces, moved) if not gone]
+        e = [term for (term, _), gone in zip(pieces, moved) if gone]
+        yield Family(c.with_terms(a + others), c.with_terms(e + fading))
+
+
+def _decay(expr: sp.Expr) -> sp.Expr:
+    try:
+        return size_of(expr).decay
+    except Undecided:
+        return sp.S.Zero
+
+
+def _pieces(term: Term) -> Iterator[Piece]:
+    parts = sp.Add.make_args(sp.expand_mul(term.coefficient))
+    slow, fast = sp.sift(parts, lambda part: _decay(part) == 0, binary=True)
+    lasting = _lasting(sp.Add(*slow))
+    for part in (lasting, sp.Add(*slow) - lasting, *fast):
+        if part != 0:
+            yield replace(term, coefficient=part), _decay(part)
+
+
+def _lasting(expr: sp.Expr) -> sp.Expr:
+    """The terms of `expr` that fall more slowly than every power, if they are finitely many."""
+    cases = []
+    try:
+        for tail, (resolved,) in branches((expr,), 60):
+            series = tail.deepen(lambda expand, f=resolved: expand(f), least=8)  # type: ignore[misc]
+            if tail.sparse or tail.guards or (series.error and series.error.exponent >= 0):
+                return expr
+            terms = (c * scale.expr for scale, c in series.terms if scale.exponent >= 0)
+            cases.append((tail, tail.wobbles.defined(sp.Add(*terms)), resolved))
+    except Undecided:
+        return expr
+    if len({part for _, part, _ in cases}) == 1:
+        return cases[0][1]
+    if all(part == resolved for _, part, resolved in cases):
+        return expr
+    pairs = [(part, sp.Eq(Mod(t, tail.period), tail.residue)) for tail, part, _ in cases]
+    return sp.Piecewise(*pairs[:-1], (pairs[-1][0], True))

@@ -1,0 +1,124 @@
+"""One form for the prover and both simulators: C_t = Σ f_k(t)·M_k."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from theorycheck.families.sources import Source
+from theorycheck.formula.domain import first_round
+from theorycheck.formula.floats import evaluate
+from theorycheck.formula.writing import source_text
+from theorycheck.games.matrix import Matrix, to_flint
+
+
+@dataclass(frozen=True)
+class Term:
+    coefficient: sp.Expr
+    matrix: Any  # a Matrix, or a Source
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class Sum:
+    """A sequence of matrices of one shape."""
+
+    shape: tuple[int, int]
+    terms: tuple[Term, ...] = ()
+
+    def __add__(self, other: Sum) -> Sum:
+        return Sum(self.shape, self.terms + other.terms)
+
+    def with_terms(self, terms: Iterable[Term]) -> Sum:
+        return Sum(self.shape, tuple(term for term in terms if term.coefficient != 0))
+
+    @property
+    def sampled(self) -> list[Term]:
+        return [term for term in self.terms if isinstance(term.matrix, Source)]
+
+    @cached_property
+    def formulas(self) -> list[Term]:
+        """The other terms, with linearly independent matrices: they cannot cancel each other."""
+        return independent([term for term in self.terms if isinstance(term.matrix, Matrix)])
+
+    @property
+    def length(self) -> int | None:
+        return min((t.matrix.length for t in self.sampled if t.matrix.length), default=None)
+
+    @cached_property
+    def first_round(self) -> int:
+        return max((first_round(term.coefficient) for term in self.terms), default=1)
+
+    def at(self, rounds: np.ndarray) -> np.ndarray:
+        """The matrices of these rounds, in float64."""
+        total = np.zeros((len(rounds), *self.shape))
+        for term in (*self.formulas, *self.sampled):
+            if isinstance(term.matrix, Matrix):
+                matrices = term.matrix.floats
+            else:
+                matrices = np.concatenate([term.matrix.block(int(n), 1) for n in rounds])
+            total += evaluate(term.coefficient, rounds)[0][:, None, None] * matrices
+        return total
+
+    def table(self) -> list[list[sp.Expr]]:
+        m, n = self.shape
+        return [
+            [sp.Add(*(f.coefficient * f.matrix[i, j] for f in self.formulas)) for j in range(n)]
+            for i in range(m)
+        ]
+
+    def to_dict(self) -> str | list[list[str]] | None:
+        """As a study would write it; None where only a Python function or a stack says."""
+        if all(term.name for term in self.terms):
+            total = sp.Add(*(term.coefficient * sp.Symbol(term.name) for term in self.terms))
+            return source_text(total)
+        if self.sampled:
+            return None
+        return [[source_text(entry) for entry in row] for row in self.table()]
+
+
+@dataclass(frozen=True)
+class Family:
+    """C_t = A_t + E_t; unless `split`, the user gave C_t alone and `a` holds all of it."""
+
+    a: Sum
+    e: Sum
+    split: bool = True
+
+    @cached_property
+    def c(self) -> Sum:
+        return self.a + self.e
+
+
+def independent(terms: list[Term]) -> list[Term]:
+    """The same sum, with each dependent matrix folded into the earlier ones."""
+    terms = sorted(terms, key=lambda term: bool(term.coefficient.free_symbols))
+    if not terms or _plainly_independent(terms):
+        return terms
+    stacked = np.column_stack([term.matrix.exact[0].ravel() for term in terms])
+    columns = to_flint(stacked)
+    reduced, scale, rank = (columns.transpose() * columns).rref()
+    kept = []
+    for row in reduced.tolist()[:rank]:
+        first = next(term for term, weight in zip(terms, row) if weight != 0)
+        shares = (
+            sp.Rational(int(weight) * first.matrix.exact[1], int(scale) * term.matrix.exact[1])
+            for term, weight in zip(terms, row)
+        )
+        total = sp.Add(*(share * term.coefficient for share, term in zip(shares, terms)))
+        if total != 0:
+            kept.append(replace(first, coefficient=total))
+    return kept
+
+
+def _plainly_independent(terms: list[Term]) -> bool:
+    """A quick test that spares large float matrices their exact form."""
+    if not all(term.matrix.from_floats for term in terms):
+        return False
+    sample = np.array([term.matrix.floats.ravel()[: 50 * len(terms)] for term in terms])
+    return np.linalg.matrix_rank(sample, rtol=1e-8) == len(terms)
