@@ -11,8 +11,10 @@ import numpy as np
 from scipy.special import fdtri, stdtrit
 
 MARGIN = 0.015
-_FADING, _GROWING = (-0.15, -0.3, -0.6, -1.0), (0.25, 0.5, 1.0)
+_FADING, _GROWING = (-0.15, -0.3, -0.6, -1.0), (0.1, 0.25, 0.5, 1.0)
 _FEWEST = 5
+# A slope that is still moving decides only when it is this far from the bound, and leaving.
+_CLEAR = 0.15
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,13 @@ class Slope:
     high: float
     moving: int
     anchor: tuple[float, float]
+    scatter: float
 
     def below(self, bound: float) -> bool:
-        return self.high < bound and self.moving <= 0
+        return self.high < bound - _CLEAR * abs(self.moving) and self.moving <= 0
 
     def above(self, bound: float) -> bool:
-        return self.low > bound and self.moving >= 0
+        return self.low > bound + _CLEAR * abs(self.moving) and self.moving >= 0
 
 
 @dataclass(frozen=True)
@@ -107,24 +110,32 @@ def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:
     models = next(m for m, noise in zip(ranges, noises) if noise <= 1.4 * noises[-1] + 3e-4)
     power, best = models[0], min(models[1:], key=lambda model: model.noise)
     allowed = (best.noise**2 + 1e-8) * (best.freedom + fdtri(1, best.freedom, 0.96))
-    rivals = [m for m in models if m.noise**2 * m.freedom <= allowed]
-    if rivals[0] is power:
-        rivals = [power]
+    # With next to no noise every model is rejected, so there the near misses stay in.
+    near = 2.5 * best.noise if best.noise < 0.004 else 0
+    rivals = [m for m in models if m.noise**2 * m.freedom <= allowed or m.noise < near]
+    rivals = [power] if rivals[0] is power else rivals
     steady = [m for m in rivals if not (m.rate and m.rate > 0)]
     moving = 0 if steady else int(np.sign(best.bend))
-    if abs(best.final - power.exponent) < MARGIN / 5:
-        moving = 0
     chosen = min(steady or rivals, key=lambda model: model.noise)
-    ends = [m.exponent + side * m.error for m in steady or rivals for side in (-1, 1)]
+    # A bend is followed far beyond the data only if it explains nearly all of the scatter.
+    reach = 0.4 if chosen.noise < min(0.008, power.noise / 4) else 0.1
+
+    def limited(model: _Model, exponent: float) -> float:
+        return float(np.clip(exponent, model.final - reach, model.final + reach))
+
+    exponent = limited(chosen, chosen.exponent) if reach > 0.1 else chosen.final
+    ends = [limited(m, m.exponent + side * m.error) for m in steady or rivals for side in (-1, 1)]
+    if chosen is power:
+        ends = [power.exponent - power.error, power.exponent + power.error]
+    elif moving:
+        ends.append(2 * best.final - power.exponent)
+    elif not (chosen.rate == 0 and abs(chosen.bend) < 3.2 and reach > 0.1):
+        ends.append(chosen.final)
     # Whatever the model, the last stretch must not contradict it.
     recent = _fit(x[-4:], chosen.residuals[-4:], None)
     if abs(recent.exponent) > recent.error / 2:
-        ends.append(chosen.exponent + 2 * recent.exponent)
-    if moving:
-        ends.append(2 * best.final - power.exponent)
-    elif chosen.rate is not None and not (chosen.rate == 0 and abs(chosen.bend) < 3.2):
-        ends.append(chosen.final)
-    exponent = chosen.exponent if abs(chosen.exponent - chosen.final) < 0.35 else chosen.final
-    low, high = min(*ends, exponent) - MARGIN, max(*ends, exponent) + MARGIN
+        ends.append(chosen.final + 1.5 * recent.exponent)
+    margin = MARGIN + chosen.noise / 3
+    low, high = min(*ends, exponent) - margin, max(*ends, exponent) + margin
     anchor = float(np.exp(x[-1])), float(np.exp(y[-1] - chosen.residuals[-1]))
-    return Slope(float(exponent), float(low), float(high), moving, anchor)
+    return Slope(float(exponent), float(low), float(high), moving, anchor, chosen.noise)

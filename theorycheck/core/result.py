@@ -28,6 +28,14 @@ class Result:
         """Draw the result on matplotlib axes, new ones by default, and return them."""
         return import_module("theorycheck.present.plots").plot(self, ax, **options)
 
+    def save_plot(self, path: Any, **options: Any) -> None:
+        """Save the picture as PNG, SVG or PDF, by the file's ending."""
+        import_module("theorycheck.present.plots").save(self, path, **options)
+
+    def to_latex(self) -> str:
+        """The checks as text for an appendix."""
+        return import_module("theorycheck.present.appendix").appendix(self)
+
     def _repr_html_(self) -> str:
         return import_module("theorycheck.present.page").fragment(self)
 

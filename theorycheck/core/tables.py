@@ -28,7 +28,8 @@ def is_number(cell: str) -> bool:
     return bool(_LOOKS_NUMERIC.fullmatch(cell) or _MISSING.fullmatch(cell))
 
 
-def read_table(text: str) -> Table:
+def read_table(text: str, ragged: bool = False) -> Table:
+    """With `ragged`, rows may leave the cells at their end empty."""
     numbered = list(enumerate(text.translate(MINUS_SIGNS | _SPACES).splitlines(), 1))
     content = [(n, line) for n, line in numbered if line.strip() and not _is_comment(line)]
     if not content:
@@ -51,7 +52,11 @@ def read_table(text: str) -> Table:
     lines, body = [n for n, _ in rows[start:]], [cells for _, cells in rows[start:]]
     if header and len(header) == width - 1 and _counts(header):
         header = ["", *header]
+    if ragged and header and len(header) > width:
+        width = len(header) if any(len(cells) == len(header) for cells in body) else width
     for line, cells in zip(lines, body):
+        if ragged:
+            cells += [""] * (width - len(cells))
         if len(cells) != len(body[0]):
             raise InputError(
                 f"line {line} has {len(cells)} entries, but line {lines[0]} has {len(body[0])}; "

@@ -30,6 +30,13 @@ class Inequality:
     final: float
     least_slack: float
     tolerance: float
+    regrets: tuple[float, ...]
+
+    @property
+    def transient(self) -> bool:
+        """Whether Σ f_t/λ_t still grows as fast as ever, though the hypotheses make it converge."""
+        marks = self.regrets[-17::8]
+        return len(marks) < 3 or marks[2] - marks[1] > max(0.9 * (marks[1] - marks[0]), 1e-12)
 
     @property
     def slack(self) -> float:
@@ -70,6 +77,7 @@ class Audit:
         self.against = reference @ game.matrices
         initial = self.mirror.divergence(reference, *first_state(self.mirror, learner.start))
         self.sums, self.least, self.initial = np.zeros(3), np.inf, initial
+        self.regrets: tuple[float, ...] = ()
 
     def add(self, block: Block, played: Played) -> None:
         assert played.columns is not None
@@ -86,7 +94,8 @@ class Audit:
         final = self.mirror.divergence(self.reference, point, dual)
         self.least = min(self.least, self.initial + variance - regret - final)
         tolerance = 1e-9 * (1 + travel + variance + self.initial)
-        return Inequality(self.initial, regret, variance, final, self.least, tolerance)
+        self.regrets += (regret,)
+        return Inequality(self.initial, regret, variance, final, self.least, tolerance, self.regrets)
 
 
 @compiled

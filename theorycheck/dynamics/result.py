@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from llvmlite.binding import get_host_cpu_name
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.files import PathLike, write
@@ -11,25 +12,7 @@ from theorycheck.core.result import Result
 from theorycheck.dynamics.audit import Inequality
 from theorycheck.dynamics.methods.learner import Learner
 from theorycheck.dynamics.played import Certainty
-
-
-@dataclass(frozen=True)
-class Window:
-    """The largest gap of the rounds first..last, the round `at` which it occurred, the level
-    `floor` below which gaps are rounding noise, and the range of λ_t/t."""
-
-    first: int
-    last: int
-    max_gap: Any
-    at: int
-    floor: Any
-    least_bound: float
-    most_bound: float
-    max_duality_gap: Any = None
-
-    @property
-    def below_floor(self) -> bool:
-        return bool(self.max_gap <= self.floor)
+from theorycheck.dynamics.windows import Window
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,6 +88,7 @@ class RunResult(Result):
             "ties": self.certainty.ties,
             "windows": [self._window(window) for window in self.windows],
             "notes": self.notes,
+            "processor": get_host_cpu_name(),
         }
         if self.y is not None:
             found["y"] = [self.number(weight) for weight in self.y]

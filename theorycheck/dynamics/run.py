@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from math import isqrt
+from functools import cache
 from typing import Any
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
@@ -15,32 +16,27 @@ from theorycheck.dynamics.fast.engine import FloatResponses, FloatSelfPlay
 from theorycheck.dynamics.methods.learner import Learner
 from theorycheck.dynamics.played import Engine, Played
 from theorycheck.dynamics.precise.engine import PreciseResponses, PreciseSelfPlay
-from theorycheck.dynamics.result import RunResult, Window
+from theorycheck.dynamics.result import RunResult
+from theorycheck.dynamics.windows import Window, Windows, window_end
 from theorycheck.families.terms import Sum
 from theorycheck.formula.domain import first_round
 from theorycheck.formula.floats import UndefinedAt
 
-Windows = tuple[Window, ...]
 _PRECISE_BLOCK, _RESTARTS = 2048, 20
 
 
 @dataclass(frozen=True)
 class Plan:
     """`watch` sees the windows after each block, and may name a reason to stop. With a
-    `reference` strategy, the run checks inequality (A) against it."""
+    `reference` strategy, the run checks inequality (A) against it. A float64 run that is not
+    `checked` skips mpmath, and claims no certain round."""
 
     rounds: int
     digits: int | None = None
     series: bool = False
     reference: np.ndarray | None = None
+    checked: bool = True
     watch: Callable[[Windows], str | None] = lambda windows: None
-
-
-def window_end(t: int) -> int:
-    """Windows end at the powers of two and at their geometric middles."""
-    top = 1 << (t - 1).bit_length()
-    middle = isqrt(top * top // 2)
-    return middle if t <= middle else top
 
 
 def run(c: Sum, learner: Learner, plan: Plan) -> RunResult:
@@ -55,12 +51,19 @@ def run(c: Sum, learner: Learner, plan: Plan) -> RunResult:
                 f"start at {first:,}; play more than {plan.rounds:,} rounds, or shift the formula"
             )
         try:
-            return _run_from(first, game, learner, plan)
+            # The matrices are small, and one thread rounds the same way on every machine.
+            with _libraries().limit(limits=1):
+                return _run_from(first, game, learner, plan)
         except UndefinedAt as undefined:
             first = undefined.round + 1
     raise InputError(
         f"a formula keeps being undefined, or λ_t not positive, as at t = {first - 1:,}; mend it"
     )
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _pieces(first: int, last: int, longest: int) -> Iterator[tuple[int, int]]:
@@ -74,7 +77,8 @@ def _pieces(first: int, last: int, longest: int) -> Iterator[tuple[int, int]]:
 
 def _engine(game: Game, learner: Learner, first: int, plan: Plan) -> Engine:
     if plan.digits is None:
-        return (FloatSelfPlay if learner.rule else FloatResponses)(game, learner, first, plan.series)
+        fast = FloatSelfPlay if learner.rule else FloatResponses
+        return fast(game, learner, first, plan.series, plan.checked)
     precise = PreciseSelfPlay if learner.rule else PreciseResponses
     return precise(game, learner, plan.digits, plan.series)
 

@@ -74,6 +74,11 @@ class FamilyResult(Result):
         """M, for the entrywise ℓ₁ norm."""
         return self._bound[0]
 
+    @property
+    def bound_basis(self) -> str | None:
+        """That some M exists may be proved while its value rests on sampled rounds."""
+        return self._bound[1]
+
     def distances(self) -> tuple[np.ndarray, np.ndarray]:
         """Sampled rounds, and the ℓ∞ distance from the limit point to their Nash sets, by CVXPY.
 
@@ -94,7 +99,7 @@ class FamilyResult(Result):
             "q": self.q,
             "limit_point": self.limit_point,
             "bound": self.bound,
-            "bound_basis": self._bound[1],
+            "bound_basis": self.bound_basis,
             "structure": self.structure,
             "notes": self.notes,
         }

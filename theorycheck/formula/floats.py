@@ -93,7 +93,8 @@ class _Block:
         if isinstance(expr, sp.Max | sp.Min):
             values, errors = zip(*map(self, expr.args))
             pick: Any = np.maximum if isinstance(expr, sp.Max) else np.minimum
-            return reduce(pick, values), sum(errors)
+            value = reduce(pick, values)
+            return value, sum(np.where(abs(v - value) > 2 * e, 0, e) for v, e in zip(values, errors))
         if isinstance(expr, Mod):
             a, b = expr.args
             product = self.rounded(*self.multiply(self(-b), self.floor(a / b)), b.is_integer)

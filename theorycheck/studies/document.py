@@ -29,7 +29,7 @@ SECTIONS: dict[str, tuple[str, ...] | None] = {
     "matrices": None,
     "game": ("A", "E", "C"),
     "learner": ("method", "psi", "index", "schedule", "step", "start", "opponent_start"),
-    "run": ("rounds", "digits"),
+    "run": ("rounds", "digits", "rate"),
 }
 _FORMS = {"cycle": (), "stack": ("sha256",), "uniform": ("shape", "seed", "fresh")}
 _FILE = re.compile(r".+\.(csv|tsv|txt|dat|npy|nfg|xlsx?)", re.IGNORECASE)

@@ -35,7 +35,7 @@ class Study:
     """A game family, a learner and a horizon. The row player minimises, and the step is 1/λ_t.
 
     The keywords are the keys of a study file: A, E or C; parameters and matrices; method, psi,
-    index, schedule or step, start and opponent_start; rounds and digits. A game may also be an
+    index, schedule or step, start and opponent_start; rounds, digits and rate. A game may also be an
     array, a SymPy matrix, or a function from t to a matrix.
     """
 
@@ -70,8 +70,15 @@ class Study:
         self.family = _family(self.document["game"], build)
         self._learner = self._read_learner(self.document["learner"])
         most = {"rounds": limits.ROUNDS, "digits": limits.DIGITS}
-        run = {k: build.whole(v, f"run.{k}", 1, most[k]) for k, v in self.document["run"].items()}
-        self.rounds, self.digits = run.get("rounds"), run.get("digits")
+        run = self.document["run"]
+        self.rounds, self.digits = (
+            build.whole(run[key], f"run.{key}", 1, most[key]) if key in run else None for key in most
+        )
+        self.rate: sp.Expr | None = None
+        if "rate" in run:
+            with at("run.rate"):
+                schedule = dict.fromkeys(("lambda", "lambda_t"), self.learner.schedule)
+                self.rate = parse(run["rate"], self.parameters | schedule)
 
     def _read_learner(self, keys: dict[str, Any]) -> Learner | None:
         with at("learner.method"):

@@ -56,7 +56,7 @@ def conditions(m: Exponent) -> dict[str, Condition]:
             "let λ_t grow faster, such as t^a with a > 1/2",
         ),
         "drift_converges": Condition(
-            1, m, True, f"Σ {pretty(t**-shown)}/λ_t", rf"\sum_t t^{{{latex(-shown)}}}/\lambda_t",
+            1, m, True, f"Σ t^({pretty(-shown)})/λ_t", rf"\sum_t t^{{{latex(-shown)}}}/\lambda_t",
             f"let λ_t grow faster{floor}",
         ),
     }  # fmt: skip

@@ -28,7 +28,7 @@ from theorycheck.theorem.inequalities import Cases, both, condition, covers, hol
 from theorycheck.theorem.region import drift_region, regions
 
 SERIES = ("steps_diverge", "squares_converge", "drift_converges")
-_ALL_HOLD = "all three conditions hold"
+ALL_HOLD = "all three conditions hold"
 
 
 @dataclass(frozen=True, repr=False)
@@ -183,7 +183,7 @@ def _without_parameters(result: ScheduleResult) -> ScheduleResult:
         if first_two.status != "unknown":
             region = condition(drift, given) if first_two.proved else sp.false
             result = replace(result, region=region)
-    overall = all_of(list(verdicts.values()), _ALL_HOLD)
+    overall = all_of(list(verdicts.values()), ALL_HOLD)
     return replace(result, assumption1=overall, **verdicts)  # type: ignore[arg-type]
 
 

@@ -27,11 +27,11 @@ def arrays(game: Game, block: Block) -> tuple:
 class FloatEngine:
     """What the two kinds of play share."""
 
-    def __init__(self, game: Game, learner: Learner, first: int, series: bool) -> None:
+    def __init__(self, game: Game, learner: Learner, first: int, series: bool, check: bool) -> None:
         self.game, self.learner, self.first, self.series = game, learner, first, series
         self.values = Values(game)
         self.step, self.constants = steps.step_of(learner.mirror)[0], steps.constants(learner.mirror)
-        self.certain = self.checked = first - 1
+        self.certain = self.checked = first - 1 if check else -1
 
     def _buffers(self, block: Block) -> tuple[np.ndarray, np.ndarray]:
         return np.empty(len(block)), np.empty((len(block) * self.series, self.game.shape[0]))
@@ -62,8 +62,8 @@ class FloatResponses(FloatEngine):
     """The path is certain while mpmath picks the columns, and then while each margin is larger
     than a bound on the rounding errors so far."""
 
-    def __init__(self, game: Game, learner: Learner, first: int, series: bool) -> None:
-        super().__init__(game, learner, first, series)
+    def __init__(self, game: Game, learner: Learner, first: int, series: bool, check: bool) -> None:
+        super().__init__(game, learner, first, series, check)
         m, n = game.shape
         screen = m * n >= SCREEN_FROM and not game.sampled
         self.loop = response_loop(self.step, learner.mirror.kind, screen)
@@ -129,8 +129,8 @@ class FloatResponses(FloatEngine):
 class FloatSelfPlay(FloatEngine):
     """Self-play may be chaotic, so only the rounds compared with mpmath are certain."""
 
-    def __init__(self, game: Game, learner: Learner, first: int, series: bool) -> None:
-        super().__init__(game, learner, first, series)
+    def __init__(self, game: Game, learner: Learner, first: int, series: bool, check: bool) -> None:
+        super().__init__(game, learner, first, series, check)
         self.loop = selfplay_loop(self.step, learner.mirror.kind, str(learner.rule))
         self.row, self.column = (
             steps.first_player(learner.mirror, start)
@@ -146,7 +146,7 @@ class FloatSelfPlay(FloatEngine):
             duality, trail,
         )  # fmt: skip
         x, y = self.row[X].copy(), self.column[X].copy()
-        if block.first - self.first < self.opening:
+        if self.certain == block.first - 1 and block.first - self.first < self.opening:
             self.exact.play(block)
             if self._agrees(block, np.concatenate([x, y]), self.exact.strategies.astype(float)):
                 self.certain = block.last

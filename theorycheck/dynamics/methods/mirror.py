@@ -84,11 +84,11 @@ class MirrorMap:
         """ψ or ψ′ at a weight, with the limit at an end."""
         if 0 < point < 1:
             return mp_value(expr, {x: mp.mpf(point)}, mp)
-        end = self.slopes[int(point)] if expr is self.slope else self._ends[int(point)]
+        end = self.slopes[int(point)] if expr is self.slope else self.ends[int(point)]
         return mp_value(end, {}, mp) if end.is_finite else mp.inf * int(sp.sign(end))
 
     @cached_property
-    def _ends(self) -> tuple[sp.Expr, sp.Expr]:
+    def ends(self) -> tuple[sp.Expr, sp.Expr]:
         return self.at_zero, _limit(self.psi, 1 - 1 / t)
 
     def divergence(self, target: Any, point: Any, dual: Any) -> float:

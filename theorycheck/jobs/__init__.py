@@ -1,0 +1,1 @@
+"""The jobs that take a whole study, or many of them."""

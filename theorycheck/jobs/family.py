@@ -1,0 +1,13 @@
+"""The family check of a study."""
+
+from dataclasses import replace
+from typing import Any
+
+from theorycheck.families.check import FamilyResult, check
+from theorycheck.studies.study import as_study
+
+
+def check_family(study: Any) -> FamilyResult:
+    """Is the study's split C_t = A_t + E_t decomposable? Given C_t alone, find a split."""
+    study = as_study(study)
+    return replace(check(study.family), study=study)

@@ -1,0 +1,1 @@
+"""Results for people: the terminal, pictures, pages and LaTeX."""

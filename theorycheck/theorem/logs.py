@@ -1,0 +1,130 @@
+"""Users' own gap logs, from files or arrays, reduced to windows."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from theorycheck.core.errors import InputError, at, brief, suggest
+from theorycheck.core.files import PathLike, read_text
+from theorycheck.core.numbers import rational
+from theorycheck.core.tables import Table, read_table
+from theorycheck.dynamics.windows import Window, Windows, window_end
+from theorycheck.formula.domain import first_round
+from theorycheck.formula.floats import UndefinedAt, evaluate
+from theorycheck.games.reading import read_array
+
+_ROUND = re.compile(r"[tnk]|(round|iter|iteration|step|time|timestep|epoch|episode)s?(\W.*|_t)?")
+_GAP = re.compile(r".*(gap|exploitability|nash.?conv).*|error|f|f_t")
+
+
+def read_log(path: PathLike, column: str | None = None) -> tuple[np.ndarray | None, np.ndarray]:
+    """Rounds, or None if the file has gaps alone, and gaps. `column` names the gaps' column."""
+    with at(path):
+        if Path(path).suffix.lower() == ".npy":
+            array = read_array(path)
+            if array.ndim != 1 and array.shape[1:] != (2,):
+                raise InputError("save the gaps alone, or two columns: round and gap")
+            return (None, array) if array.ndim == 1 else (array[:, 0], array[:, 1])
+        table = read_table(read_text(path), ragged=True)
+        rounds, gaps = _columns(table, column)
+        logged = [k for k, row in enumerate(table.rows) if row[gaps]]
+        values = _numbers(table, logged, gaps)
+        return np.array(logged) + 1 if rounds is None else _numbers(table, logged, rounds), values
+
+
+def _columns(table: Table, wanted: str | None) -> tuple[int | None, int]:
+    width = len(table.rows[0])
+    names = [name.lower() for name in table.header or [""] * width]
+    rounds = [k for k, name in enumerate(names) if _ROUND.fullmatch(name)]
+    gaps = [k for k, name in enumerate(names) if _GAP.fullmatch(name)]
+    if wanted is not None and wanted.lower() not in names:
+        raise InputError(f"has no column '{wanted}'; {suggest(wanted, table.header or ())}")
+    if (exact := (wanted or "gap").lower()) in names:
+        gaps = [names.index(exact)]
+    # An unnamed first column under a header is pandas' index, which numbers lines and not rounds.
+    others = [k for k in range(width) if k not in rounds + gaps and (names[k] or not table.header)]
+    if not gaps and len(others) == (1 if rounds or len(others) == 1 else 2):
+        gaps = [others.pop()]
+    if not rounds and len(others) == 1:
+        rounds = others
+    if len(gaps) != 1 or len(rounds) > 1 or (others and not rounds):
+        found = ", ".join(table.header) if table.header else f"{width} without a header"
+        raise InputError(
+            f"it is unclear which columns to use ({brief(found)}); "
+            "name them round and gap, or choose the gaps with --column"
+        )
+    if not rounds and width == 2 and table.header and not names[0]:
+        rounds = [0]
+    if table.header is None and table.rows[0] == ["0", "1"][:width]:
+        del table.rows[0], table.lines[0]  # pandas' default labels, or else round 0
+    return rounds[0] if rounds else None, gaps[0]
+
+
+def _numbers(table: Table, rows: list[int], column: int) -> np.ndarray:
+    try:
+        values = np.array([table.rows[k][column] for k in rows], float)
+        if np.isfinite(values).all():
+            return values
+    except ValueError:
+        pass
+    values = np.empty(len(rows))
+    for place, k in enumerate(rows):
+        with at(f"line {table.lines[k]}"):
+            values[place] = max(min(rational(table.rows[k][column]), 1e308), -1e308)
+    return values
+
+
+def _array(values: Any, name: str) -> np.ndarray:
+    try:
+        array = np.asarray(values, float)
+    except (TypeError, ValueError, OverflowError):
+        array = np.empty(0)
+    if array.ndim != 1 or not array.size:
+        raise InputError(f"the {name} must be a sequence of numbers")
+    if not (finite := np.isfinite(array)).all():
+        raise InputError(f"entry {finite.argmin() + 1} of the {name} is not finite; leave it out")
+    return array
+
+
+def windows_of(rounds: Any, gaps: Any, schedule: sp.Expr) -> Windows:
+    gaps = _array(gaps, "gaps")
+    rounds = np.arange(1.0, len(gaps) + 1) if rounds is None else _array(rounds, "rounds")
+    if len(rounds) != len(gaps):
+        raise InputError(f"there are {len(rounds)} rounds and {len(gaps)} gaps; give one each")
+    if rounds.min() < 0 or rounds.max() > 2**62:
+        raise InputError("rounds must lie between 0 and 2^62; is the first column the round?")
+    if len(rounds) > 1 and rounds.max() <= 1 or 4 * len(np.unique(rounds[:1000])) < min(len(rounds), 40):
+        raise InputError("the rounds hardly change; if the gaps have decimal commas, write points")
+    if gaps.min() < -1e-6 * abs(gaps).max():
+        place = f"the gap of round {rounds[gaps.argmin()]:g} is {gaps.min():g}"
+        raise InputError(f"{place}, but gaps are not negative; log V_t(x_t) − v_t*, not its logarithm")
+    order = np.argsort(rounds, kind="stable")
+    rounds, gaps = np.rint(rounds[order]).astype(np.int64), gaps[order]
+    start = np.searchsorted(rounds, first_round(schedule, positive=True))
+    rounds, gaps = rounds[start:], gaps[start:]
+    if not len(rounds):
+        raise InputError("λ_t is undefined or not positive in every logged round")
+    floor, windows, start = _floor(rounds, gaps), [], 0
+    while start < len(rounds):
+        stop = int(np.searchsorted(rounds, window_end(int(rounds[start])), "right"))
+        try:
+            bounds = evaluate(schedule, rounds[start:stop])[0] / rounds[start:stop]
+        except UndefinedAt as error:
+            raise InputError(f"λ_t is undefined at t = {error.round}; leave that round out") from None
+        peak = start + gaps[start:stop].argmax()
+        first, last, place = (int(rounds[k]) for k in (start, stop - 1, peak))
+        gap, least, most = max(float(gaps[peak]), 0.0), float(bounds.min()), float(bounds.max())
+        windows.append(Window(first, last, gap, place, floor, least, most))
+        start = stop
+    return tuple(windows)
+
+
+def _floor(rounds: np.ndarray, gaps: np.ndarray) -> float:
+    """The level of rounding noise: what negative gaps reveal, or a plateau far below the start."""
+    late = gaps[rounds > rounds[-1] / 2].max()
+    before = gaps[(rounds > rounds[-1] / 4) & (rounds <= rounds[-1] / 2)].max(initial=0)
+    plateau = before < 1.15 * late and late < 1e-10 * gaps.max()
+    return float(max(4 * late * plateau, -4 * gaps.min(), 0))
