@@ -39,8 +39,12 @@ class Plan:
     watch: Callable[[Windows], str | None] = lambda windows: None
 
 
+def starting_round(c: Sum, learner: Learner) -> int:
+    return max(c.first_round, first_round(learner.schedule, positive=True))
+
+
 def run(c: Sum, learner: Learner, plan: Plan) -> RunResult:
-    first = max(c.first_round, first_round(learner.schedule, positive=True))
+    first = starting_round(c, learner)
     game = Game(c, learner.schedule, distinct_columns=learner.rule is None)
     if plan.series and plan.rounds * (c.shape[0] + 1) > limits.SERIES_NUMBERS:
         raise InputError(f"a series holds at most {limits.SERIES_NUMBERS:,} numbers; play fewer rounds")

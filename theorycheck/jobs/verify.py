@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -38,6 +38,7 @@ class Premises:
     point: np.ndarray | None
 
 
+@lru_cache(maxsize=4)
 def premises(study: Study) -> Premises:
     learner, family = study.learner, check(study.family)
     with at("learner.schedule"):
@@ -126,10 +127,10 @@ def verify(
     return replace(conclude(study, known, run), targets=tuple(map(float, gaps)))
 
 
-def conclude(study: Study, known: Premises, run: RunResult) -> VerifyResult:
+def conclude(study: Study, known: Premises, run: RunResult, trust_proof: bool = True) -> VerifyResult:
     schedule, details = study.learner.schedule, known.details
     fit = fit_windows(run.windows, schedule, predicted_exponent(schedule))
-    proved = details.level == "last-iterate"
+    proved = trust_proof and details.level == "last-iterate"
     if fit.rate.status == "fails" and (proved or is_transient(known, run)):
         reason = f"by round {run.rounds:,} the run has not reached its asymptotic regime"
         fit = replace(fit, rate=unknown(reason))

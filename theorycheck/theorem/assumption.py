@@ -17,7 +17,7 @@ def proved_exponent(size: Size) -> Exponent:
     return Exponent(size.decay, size.attained or size.decay == 0)
 
 
-def _range(rate: Rate) -> tuple[Exponent, Exponent]:
+def exponent_range(rate: Rate) -> tuple[Exponent, Exponent]:
     """The least and the most that the exponent can be."""
     if rate is None:
         return Exponent(sp.S.Zero), Exponent(sp.oo)
@@ -30,7 +30,7 @@ def _range(rate: Rate) -> tuple[Exponent, Exponent]:
 def check_assumption(schedule: sp.Expr, family: FamilyResult) -> ScheduleResult:
     """The third condition is decided only if both ends of the exponents' ranges agree on it."""
     rates = family.eps_rate, family.q_rate
-    (least_eps, most_eps), (least_q, most_q) = map(_range, rates)
+    (least_eps, most_eps), (least_q, most_q) = map(exponent_range, rates)
     result = judge(schedule, least_eps, least_q)
     drift = result.drift_converges
     if drift.status == "fails":

@@ -18,7 +18,7 @@ from theorycheck.dynamics.windows import Windows
 from theorycheck.formula.domain import first_round
 from theorycheck.formula.floats import evaluate
 from theorycheck.formula.reading import parse_schedule
-from theorycheck.formula.writing import pretty, source_text
+from theorycheck.formula.writing import source_text
 from theorycheck.theorem.logs import windows_of
 from theorycheck.theorem.schedule import growth_classes
 
@@ -154,7 +154,7 @@ def fit_against(windows: Windows, rate: sp.Expr) -> Verdict:
         ratios = np.clip(gaps / evaluate(rate, rounds)[0], 1e-300, 1e300) if len(rounds) else gaps
     if (slope := envelope_slope(rounds, ratios)) is None or windows[-1].last < _FEWEST_TO_FAIL:
         return unknown("too few rounds to fit a rate")
-    reason = f"gap/({pretty(rate)}) goes like t^{slope.exponent:.2f} up to round {windows[-1].last:,}"
+    reason = f"the gap over the claimed rate goes like t^{slope.exponent:.2f} up to round {windows[-1].last:,}"
     if slope.above(0):
         return evidence(False, reason)
     return evidence(True, reason) if slope.below(0.04) else unknown(reason)

@@ -1,0 +1,1 @@
+"""Recheck a saved result without trusting what produced it."""

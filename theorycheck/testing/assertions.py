@@ -1,0 +1,44 @@
+"""Assertions for pytest. An unknown verdict fails too, and every failure shows the whole result."""
+
+from typing import Any
+
+from theorycheck.core.verdict import Verdict
+from theorycheck.jobs.family import check_family
+from theorycheck.jobs.verify import verify
+from theorycheck.studies.study import as_study
+from theorycheck.theorem.schedule import check_schedule
+
+
+def _require(verdict: Verdict, claim: str, result: Any, proof: bool) -> Any:
+    __tracebackhide__ = True
+    if verdict.status != "holds" or (proof and not verdict.proved):
+        outcome = "has only evidence" if verdict.status == "holds" else verdict.status
+        outcome = "is unknown" if outcome == "unknown" else outcome
+        raise AssertionError(f"{claim} {outcome}: {verdict.reason}\n\n{result!r}")
+    return result
+
+
+def assert_decomposable(study: Any, *, proof: bool = False) -> Any:
+    """The study's split is decomposable. With `proof`, evidence is not enough."""
+    __tracebackhide__ = True
+    result = check_family(study)
+    return _require(result.decomposable, "decomposability", result, proof)
+
+
+def assert_admissible(formula: Any, *, eps: Any = None, q: Any = None) -> Any:
+    """λ_t meets Assumption 1; an omitted exponent may be any positive number."""
+    __tracebackhide__ = True
+    result = check_schedule(formula, eps=eps, q=q)
+    return _require(result.assumption1, "Assumption 1", result, proof=True)
+
+
+def assert_rate(
+    study: Any, rate: Any = None, *, rounds: int | None = None, proof: bool = False
+) -> Any:
+    """The gap is o(λ_t/t) at the last iterate, or else O(`rate`), a formula in t and lambda_t."""
+    __tracebackhide__ = True
+    study = as_study(study) if rate is None else as_study(study).replace({"run.rate": rate})
+    result = verify(study, rounds=rounds)
+    if result.claim is None:
+        return _require(result.theorem, "gap = o(λ_t/t)", result, proof)
+    return _require(result.claim, "the claimed rate", result, proof)

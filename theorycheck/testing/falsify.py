@@ -1,0 +1,169 @@
+"""Search with Hypothesis for a study that meets a claim's hypotheses and breaks its conclusion."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, find, settings
+from hypothesis import strategies as st
+from hypothesis.errors import NoSuchExample
+
+from theorycheck.core.numbers import whole
+from theorycheck.core.result import Result
+from theorycheck.core.verdict import Verdict, evidence, unknown
+from theorycheck.dynamics.run import Plan, run
+from theorycheck.jobs.simulate import Progress
+from theorycheck.jobs.verify import VerifyResult, conclude, premises, verify
+from theorycheck.studies.study import Study
+from theorycheck.testing.claims import Claim, read_claim
+from theorycheck.testing.strategies import families, studies
+from theorycheck.theorem.fit import fit_against, fit_windows
+
+# A suspect fails at the first two horizons. A counterexample fails at all three, and in mpmath.
+HORIZONS = (1 << 14, 1 << 16, 1 << 20)
+_LONGEST, _SHRINKS, _BATCH = 1 << 23, 60, 40
+_PRECISE = Plan(HORIZONS[0], digits=30)
+
+
+@dataclass(frozen=True, repr=False)
+class FalsifyResult(Result):
+    """`claim` fails if a counterexample was found; finding none is only evidence."""
+
+    inputs: dict[str, Any]
+    name: str
+    statement: str
+    claim: Verdict
+    tried: dict[str, int]
+    verification: VerifyResult | None = None
+    kind = "falsify"
+
+    @property
+    def study(self) -> Study | None:
+        return self.verification.study if self.verification else None
+
+    def deciding(self) -> list[Verdict]:
+        return [self.claim]
+
+    def fields(self) -> dict[str, Any]:
+        shown = ("inputs", "statement", "claim", "tried", "study", "verification")
+        return {key: getattr(self, key) for key in shown} | {"horizons": HORIZONS}
+
+
+class _Search:
+    def __init__(self, claim: Claim, examples: int, progress: Progress | None) -> None:
+        self.claim, self.examples, self.progress = claim, examples, progress
+        self.tried: Counter[str] = Counter()
+        self.seen: dict[str, bool] = {}
+        self.suspects: list[Study] = []
+        self.shrinks = 0
+
+    @property
+    def exhausted(self) -> bool:
+        return self.tried.total() >= self.examples or len(self.seen) >= 4 * self.examples
+
+    def suspicious(self, drawn: Any) -> bool:
+        """The condition that Hypothesis searches for, and keeps while it shrinks."""
+        if (key := repr(drawn.to_dict())) not in self.seen:
+            if self.shrinks >= _SHRINKS if self.suspects else self.exhausted:
+                return False
+            study = drawn.replace({"run.rate": self.claim.rate}) if self.claim.rate else drawn
+            self.shrinks += bool(self.suspects)
+            self.seen[key] = self._examine(study, drawn.kind)
+            self.suspects += [study] * self.seen[key]
+            if self.progress:
+                self.progress(self.tried.total(), self.examples)
+        return self.seen[key]
+
+    def _examine(self, study: Study, kind: str) -> bool:
+        # The paper's hypotheses hold by construction, so the provers wait for a suspect.
+        if self.claim.inequality and not self.claim.covers(premises(study)):
+            return False
+        self.tried[kind] += not self.suspects
+        return self.fault(study, [Plan(rounds, checked=False) for rounds in HORIZONS[:2]]) is not None
+
+    def fault(self, study: Study, plans: list[Plan]) -> str | None:
+        """How `study` breaks the claim: an inequality, or the rate in every one of the runs."""
+        try:
+            if self.claim.inequality:
+                self.claim.inequality(study)
+        except AssertionError as error:
+            return str(error).partition("\n")[0]
+        if not self.claim.inequality:
+            windows = run(study.family.c, study.learner, plans[0]).windows
+            fit = fit_windows(windows, study.learner.schedule, None).rate
+            if (fit_against(windows, study.rate) if study.rate else fit).status != "fails":
+                return None
+        if not self.claim.covers(known := premises(study)):
+            return None
+        for plan in plans:
+            played = run(study.family.c, study.learner, replace(plan, reference=known.point))
+            if played.inequality and not played.inequality.holds:
+                return f"inequality (A) fails by {-played.inequality.least_slack:.3g}"
+            # The run is judged without the guarantee, which is what may be on trial.
+            result = conclude(study, known, played, trust_proof=False)
+            verdict = result.fit.rate if result.claim is None else result.claim
+            if self.claim.rate is None or verdict.status != "fails":
+                return None
+        return verdict.reason
+
+    def confirmed(self) -> tuple[Study, str] | None:
+        """The smallest suspect that still fails on a longer horizon and at high precision."""
+        suspects, self.suspects, self.shrinks = self.suspects, [], 0
+        for study in [*suspects[:0:-1][:3], *suspects[:1]]:
+            # Where a proof says otherwise a slow start is likelier, so the run goes on longer.
+            contested = premises(study).details.level == "last-iterate"
+            plans = [Plan(rounds) for rounds in (HORIZONS[-1], *[_LONGEST] * contested)]
+            if (fault := self.fault(study, plans)) and self.fault(study, [_PRECISE]):
+                return study, fault
+        self.seen = dict.fromkeys(self.seen, False)
+        return None
+
+
+def falsify(
+    claim: Any = "theorem-1",
+    *,
+    seed: int = 0,
+    examples: int = 300,
+    games: Any = None,
+    schedules: Any = None,
+    method: str | None = None,
+    progress: Progress | None = None,
+) -> FalsifyResult:
+    """Attack "theorem-1", "theorem-a" to "theorem-d", or a rate such as "1/lambda_t".
+
+    `games` and `schedules` name kinds from theorycheck.testing. Starts lie inside the simplex.
+    """
+    name, target = read_claim(claim)
+    seed, examples = whole(seed, "seed", 0, 2**64), whole(examples, "examples", 1, 10**7)
+    space = studies(
+        family=families(games or target.games),
+        schedule_kinds=schedules or target.schedules,
+        method=method or st.sampled_from(target.methods),
+        rounds=HORIZONS[-1],
+    )
+    search = _Search(target, examples, progress)
+    inputs = {"claim": name, "seed": seed, "examples": examples}
+    inputs |= {"games": games, "schedules": schedules, "method": method}
+    options = settings(
+        max_examples=_BATCH, database=None, deadline=None, derandomize=False,
+        suppress_health_check=list(HealthCheck), phases=[Phase.generate, Phase.shrink],
+    )  # fmt: skip
+    # Hypothesis stays near its earlier examples, so short fresh searches see more kinds.
+    random, found, before = Random(seed), None, -1
+    while not (found or search.exhausted) and before < len(search.seen):
+        before = len(search.seen)
+        try:
+            find(space, search.suspicious, settings=options, random=Random(random.getrandbits(64)))
+        except NoSuchExample:
+            continue
+        found = search.confirmed()
+    if found is None:
+        count = search.tried.total()
+        reason = f"none of {count:,} studies that meet the hypotheses breaks it"
+        verdict = evidence(True, reason) if count else unknown("no study met the hypotheses")
+        return FalsifyResult(inputs, name, target.statement, verdict, dict(+search.tried))
+    study, fault = found
+    study.name = "counterexample"
+    verdict = evidence(False, f"a study meets the hypotheses, but {fault}")
+    return FalsifyResult(inputs, name, target.statement, verdict, dict(+search.tried), verify(study))
