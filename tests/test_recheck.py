@@ -1,0 +1,66 @@
+import copy
+import json
+from functools import reduce
+from operator import getitem
+
+import numpy as np
+import pytest
+from conftest import PENNIES, ROOT
+
+import theorycheck as tc
+
+ROUNDS = np.arange(1, 5000)
+JOBS = {
+    "nash": lambda: tc.nash_set([*PENNIES, [0, 0]], point=[1, 0, 0]),
+    "schedule": lambda: tc.check_schedule("sqrt(t) log(t) (2 + (-1)^t)", eps=1, q=1),
+    "region": lambda: tc.check_schedule("c*t^a", eps="eps", q=1),
+    "family": lambda: tc.check_family("drifting"),
+    "simulate": lambda: tc.simulate("drifting", rounds=300, digits=40),
+    "fit": lambda: tc.fit_rate(ROUNDS, ROUNDS**-0.6, schedule="t^0.7"),
+    "verify": lambda: tc.verify("periodic", rounds=3000),
+}
+
+
+@pytest.mark.parametrize(
+    ("job", "path", "value"),
+    [
+        ("nash", ["value"], "1/1000000000000000000000"),
+        ("nash", ["vertices", 0], ["1/4", "1/4", "1/2"]),
+        ("nash", ["vertices"], [["0", "0", "1"]]),
+        ("nash", ["distance"], 0.5),
+        ("nash", ["inputs", "matrix", 2, 0], "1"),
+        ("nash", ["certificates"], None),
+        ("schedule", ["squares_converge", "status"], "fails"),
+        ("schedule", ["certificates", "classes", 0, "growth"], "t"),
+        ("region", ["region"], "a > 0"),
+        ("family", ["q"], "1"),
+        ("family", ["limit_point", 0], "1/3"),
+        ("simulate", ["gap"], "0.001"),
+        ("fit", ["rate", "basis"], "proof"),
+        ("verify", ["guarantee"], "none"),
+        ("verify", ["run", "windows", 9, "max_gap"], 0.001),
+        ("verify", ["inputs", "parameters", "alpha"], "0.4"),
+    ],
+)
+def test_an_honest_record_passes_and_an_altered_one_fails(job, path, value):
+    record = json.loads(json.dumps(JOBS[job]().to_dict(), allow_nan=False))
+    assert tc.recheck(record).certificates.status == "holds"
+    altered = copy.deepcopy(record)
+    reduce(getitem, path[:-1], altered)[path[-1]] = value
+    assert tc.recheck(altered).certificates.status == "fails"
+
+
+def test_a_function_cannot_be_replayed():
+    result = tc.simulate(tc.Study(A=lambda t: PENNIES, schedule="t"), rounds=10)
+    assert tc.recheck(result).certificates.status == "unknown"
+
+
+@pytest.mark.parametrize("record", [[], {"value": "1"}, {"format": 99, "kind": "nash", "inputs": {}}])
+def test_what_is_no_result_is_refused(record):
+    with pytest.raises(tc.InputError):
+        tc.recheck(record)
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "tests" / "saved").glob("*/*.json")), ids=lambda p: p.stem)
+def test_results_of_every_format_still_open(path):
+    assert tc.recheck(path).certificates.status == "holds"

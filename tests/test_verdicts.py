@@ -1,0 +1,163 @@
+import numpy as np
+import pytest
+import sympy as sp
+from conftest import PENNIES, outcome
+
+import theorycheck as tc
+from benchmarks import calibration
+from theorycheck.core import limits
+from theorycheck.formula.nodes import t
+from theorycheck.studies import shipped
+
+SEGMENT = [*PENNIES, [0, 0]]
+
+
+def verify(rounds=300, **keys):
+    keys = {"matrices": {"P": PENNIES, "S": SEGMENT}, "schedule": "t^0.75"} | keys
+    return tc.verify(tc.Study(**keys), rounds=rounds)
+
+
+def test_the_papers_experiment():
+    result = tc.verify("paper")
+    assert (result.guarantee, outcome(result.theorem)) == ("last-iterate", ("holds", "proof"))
+    assert result.run.rounds == 10**6 and result.run.inequality.holds
+    assert result.fit.rate.status != "fails" and result.fit.exponent < result.fit.predicted == -0.3
+    assert result.details.rate == t ** sp.Rational(-7, 10) + 1 / t
+
+
+def test_a_constant_step_fails():
+    result = tc.verify(tc.load_study("paper").replace(alpha=0), rounds=20_000)
+    assert outcome(result.schedule.assumption1) == ("fails", "proof")
+    assert (result.guarantee, outcome(result.theorem)) == ("none", ("fails", "evidence"))
+
+
+@pytest.mark.parametrize("rounds", [1000, 10_000, 100_000])
+def test_a_short_run_never_refutes_a_proved_rate(rounds):
+    result = tc.verify(tc.load_study("paper").replace(alpha=0.55, method="pgd"), rounds=rounds)
+    assert result.theorem.proved and result.fit.rate.status == "unknown"
+    run = tc.simulate(result.study, rounds=rounds, series=True)
+    assert tc.fit_rate(run.gaps, schedule="t^0.55").rate.status == "unknown"
+
+
+def test_a_slow_start_is_no_counterexample():
+    result = verify(20_000, A="(2 + sin(t)) P sin(t)^2", schedule="10^6 t^0.75", start=[0.9, 0.1])
+    assert (result.guarantee, result.theorem.status) == ("density-one", "unknown")
+
+
+def test_fifty_digits_fit_the_rate():
+    result = tc.verify("drifting", rounds=10_000, digits=50)
+    assert outcome(result.fit.rate) == ("holds", "evidence")
+    assert result.fit.exponent == pytest.approx(-0.75, abs=0.08)
+
+
+@pytest.mark.parametrize("name", [n for n in shipped.names() if n.startswith("counterexample")])
+def test_counterexamples(name):
+    result = tc.verify(name)
+    assert result.hypotheses.proved and outcome(result.theorem) == ("fails", "evidence")
+    assert result.guarantee == ("none" if "boundary" in name else "density-one")
+
+
+def test_the_sparse_counterexample_meets_its_closed_form():
+    steps = sum(2 ** (-0.75 * k) / 10 for k in range(16))
+    assert tc.simulate("counterexample-sparse", rounds=2**16).gap == pytest.approx(0.8 - 2 * steps)
+
+
+OSCILLATING = "t^0.75 (2 + (-1)^t)"
+IRREGULAR = "t^0.75 log(log(t + 2))"
+
+
+@pytest.mark.parametrize(
+    ("keys", "level", "results"),
+    [
+        ({"A": "P"}, "last-iterate", "BD"),
+        ({"A": "S"}, "last-iterate", "B"),
+        ({"A": "S", "schedule": OSCILLATING}, "density-one", "A"),
+        ({"A": "S", "schedule": OSCILLATING, "method": "pgd"}, "last-iterate", "C"),
+        ({"A": "P", "schedule": IRREGULAR}, "last-iterate", "D"),
+        ({"A": "P", "schedule": IRREGULAR, "method": "tsallis"}, "density-one", "A"),
+        ({"A": "P/log(t + 1)"}, "last-iterate", "B"),
+        ({"A": "P (2 + sin(t))/log(t + 1)"}, "density-one", "A"),
+        ({"A": "P (2 + sin(t))"}, "last-iterate", "D"),
+        ({"A": "P sin(t)", "method": "pgd"}, "density-one", "A"),
+        ({"A": "P (2 + sin(t))/t^0.1"}, "density-one", "A"),
+        ({"A": "P (2 + sin(t))/t^0.3"}, "last-iterate", "B"),
+        ({"A": [["(-1)^t", "0"], ["-(-1)^t", "0"]], "method": "pgd"}, "last-iterate", "B"),
+        ({"A": "P", "start": [1, 0]}, "none", ""),
+        ({"A": "P", "start": [1, 0], "method": "pgd"}, "last-iterate", "BC"),
+        ({"A": "S", "start": [0.9, 0.1, 0]}, "last-iterate", "B"),
+        ({"A": [[0], [1]], "method": "log-barrier"}, "none", ""),
+        ({"A": "P", "method": "log-barrier"}, "last-iterate", "B"),
+        ({"A": "P", "psi": "x^3"}, "none", ""),
+        ({"A": "P", "method": "ogda"}, "none", ""),
+        ({"A": "P", "E": "P/t^0.25"}, "none", ""),
+        ({"A": lambda t: PENNIES}, "none", ""),
+    ],
+)
+def test_guarantees(keys, level, results):
+    result = verify(**keys)
+    assert result.guarantee == level
+    assert result.details.results == tuple(f"Theorem {letter}" for letter in results)
+    assert result.theorem.proved == (level == "last-iterate") == (result.details.missing is None)
+
+
+@pytest.mark.parametrize(("e", "status"), [("P/t^0.25", "holds"), ("P log(t)/t^0.25", "fails")])
+def test_the_border_needs_an_attained_exponent(e, status):
+    result = verify(A="P", E=e, schedule="t^0.75 log(t + 1)^3")
+    assert outcome(result.schedule.assumption1) == (status, "proof")
+
+
+def test_the_slack_of_inequality_a():
+    # PGD on one column from (1/2, 1/2), with x* = (1, 0): one step of 1/10 moves 1/20.
+    inequality = verify(1, A=[[0], [1]], method="pgd", schedule="10 t").run.inequality
+    terms = inequality.initial, inequality.regret, inequality.variance, inequality.final
+    assert terms == pytest.approx((0.25, 0.05, 0.0025, 0.45**2))
+
+
+def test_rounds_that_guarantee_a_gap():
+    result = verify(A="P", method="pgd", start=[0.9, 0.1])
+    steps = np.arange(1, 10**6) ** -0.75
+    exact = np.argmax((0.16 + np.cumsum(steps**2)) / np.cumsum(steps) <= 0.05) + 1
+    assert exact <= result.rounds_for(0.05) <= 8 * exact
+
+
+def test_without_rounds_a_run_settles_or_meets_its_budget(monkeypatch):
+    assert verify(None, A="P", start=[0.9, 0.1]).run.stopped == "settled"
+    monkeypatch.setattr(limits, "RUN_SECONDS", 0)
+    run = verify(None, A="P").run
+    assert (run.stopped, run.to_dict()["rounds"]) == ("time budget", 1)
+
+
+def test_calibration():
+    wrong, decided, covered = calibration.score(calibration.cases(7, 72, 8), calibration.ours)
+    assert wrong == 0 and decided >= 0.9 and covered >= 0.9
+
+
+ROUNDS = np.arange(1.0, 100_001)
+
+
+@pytest.mark.parametrize(
+    ("gaps", "status"),
+    [
+        (ROUNDS**-0.25, "unknown"),
+        (ROUNDS[:50] ** -0.9, "unknown"),
+        (0 * ROUNDS, "holds"),
+        (np.maximum(np.exp(-ROUNDS / 30), 2e-16), "holds"),
+        (np.maximum(ROUNDS**-3, 3e-8), "unknown"),
+        (ROUNDS**-0.8 + (ROUNDS == 99_000), "unknown"),
+        (np.isin(ROUNDS, 10.0 ** np.arange(6)) * 1.0, "fails"),
+        (ROUNDS**-0.35 * np.log(ROUNDS + 1) ** 2, "holds"),
+        (ROUNDS**-0.15 / np.log(ROUNDS + 1) ** 2, "fails"),
+        (np.exp(-(ROUNDS**0.25) / 50), "unknown"),
+        (ROUNDS**-0.7 + 0.05, "fails"),
+    ],
+)
+def test_awkward_logs(gaps, status):
+    assert tc.fit_rate(ROUNDS[: len(gaps)], gaps, schedule="t^0.75").rate.status == status
+
+
+@pytest.mark.parametrize(
+    ("rounds", "gaps"), [([1, 2], [1]), ([1, 2], [1, np.nan]), ([1, 2], [1, -1]), ([], [])]
+)
+def test_bad_logs(rounds, gaps):
+    with pytest.raises(tc.InputError):
+        tc.fit_rate(rounds, gaps, schedule="t")
