@@ -58,12 +58,18 @@ def test_matrices_as_people_save_them(tmp_path, content):
         ("x,1\n1,2\n", "line 1: column 1"),
         ("1,,3\n4,5,6\n", "column 2: is empty"),
         ("1,2,\n4,5,6\n", "line 2 has 3"),
+        ("a b\n1 5 6\n2 7 8\n", "could be a title"),
         ("", "no numbers"),
     ],
 )
 def test_doubtful_matrices_are_refused(tmp_path, content, message):
     with pytest.raises(tc.InputError, match=message):
         read_matrix(saved(tmp_path, content))
+
+
+def test_a_title_takes_no_column_with_it(tmp_path):
+    assert read_matrix(saved(tmp_path, "Payoffs\n1,2\n2,1\n"))[0].shape == (2, 2)
+    assert read_matrix(saved(tmp_path, "My game\n4 2 1\n2 1 0\n"))[0].shape == (2, 3)
 
 
 def test_small_games_that_only_look_labelled(tmp_path):

@@ -60,7 +60,7 @@ def test_planted_faults_are_caught(method, fault):
 
 @pytest.mark.parametrize("name", ["cumulative", "last_iterate", "sharp"])
 def test_the_other_inequalities_bite(name):
-    study = tc.Study(A=RPS, method="pgd", schedule="100 t^0.6", start=[0.34, 0.33, 0.33])
+    study = tc.Study(A=RPS, method="pgd", schedule="1000", start=[0.34, 0.33, 0.33])
     check = getattr(testing, f"assert_{name}_bound")
     check(study, update("pgd"))
     with pytest.raises(AssertionError, match="inequality"):

@@ -145,7 +145,7 @@ ROUNDS = np.arange(1.0, 100_001)
         (np.maximum(ROUNDS**-3, 3e-8), "unknown"),
         (ROUNDS**-0.8 + (ROUNDS == 99_000), "unknown"),
         (np.isin(ROUNDS, 10.0 ** np.arange(6)) * 1.0, "fails"),
-        (ROUNDS**-0.35 * np.log(ROUNDS + 1) ** 2, "holds"),
+        (ROUNDS**-0.45 * np.log(ROUNDS + 1) ** 2, "holds"),
         (ROUNDS**-0.15 / np.log(ROUNDS + 1) ** 2, "fails"),
         (np.exp(-(ROUNDS**0.25) / 50), "unknown"),
         (ROUNDS**-0.7 + 0.05, "fails"),

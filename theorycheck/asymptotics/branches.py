@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import combinations, count
 from math import floor, lcm
 
 import sympy as sp
@@ -104,11 +104,11 @@ def _settle(tail: Tail, node: sp.Basic) -> dict | list[Tail] | None:
         signs = tail.signs(node.args[0])
         return {node: node.args[0] * min(signs - {0}, default=0)} if len(signs - {0}) < 2 else None
     if isinstance(node, sp.Max | sp.Min):
-        a, b, *others = node.args
-        signs = tail.signs(a - b if isinstance(node, sp.Max) else b - a) - {0}
-        if len(signs) < 2:
-            return {node: node.func(a if signs == POSITIVE else b, *others)}
-        return _sparse_split(tail, a - b)
+        for a, b in combinations(node.args, 2):
+            signs = tail.signs(a - b if isinstance(node, sp.Max) else b - a) - {0}
+            if len(signs) < 2:
+                return {node: node.func(*set(node.args) - {b if signs == POSITIVE else a})}
+        return _sparse_split(tail, node)
     if node.is_Pow and node.base == 0:
         return {node: sp.Piecewise((0, node.exp > 0), (1, sp.Eq(node.exp, 0)))}
     if node.is_Pow and node.base.is_negative and node.exp.is_integer and node.exp.has(t):
@@ -116,7 +116,10 @@ def _settle(tail: Tail, node: sp.Basic) -> dict | list[Tail] | None:
     if isinstance(node, Mod) and node.args[1].is_Integer and 1 < node.args[1] <= SHORT_PERIOD:
         whole, rest = node.args[0].as_coeff_Add()
         if isinstance(rest, sp.floor) and whole.is_Integer:
-            return {node: sp.floor(node.args[1] * Mod((rest.args[0] + whole) / node.args[1], 1))}
+            size = node.args[1]
+            share = Mod((rest.args[0] + whole) / size, 1)
+            cases = [(k - 1, share < k / size) for k in range(1, size)]
+            return {node: sp.Piecewise(*cases, (size - 1, True))}
     if isinstance(node, sp.floor | sp.ceiling):
         return _as_cases(tail, node)
     return None

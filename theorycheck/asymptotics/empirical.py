@@ -133,7 +133,7 @@ def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:
         ends.append(chosen.final)
     # Whatever the model, the last stretch must not contradict it.
     recent = _fit(x[-4:], chosen.residuals[-4:], None)
-    if abs(recent.exponent) > recent.error / 2:
+    if abs(recent.exponent) > max(recent.error / 2, MARGIN / 3):
         ends.append(chosen.final + 1.5 * recent.exponent)
     margin = MARGIN + chosen.noise / 3
     low, high = min(*ends, exponent) - margin, max(*ends, exponent) + margin

@@ -7,7 +7,7 @@ import sympy as sp
 
 from theorycheck.asymptotics.scale import ONE, Scale, T
 from theorycheck.asymptotics.series import Series, Shallow
-from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, Wobble, Wobbles
+from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, THETA, ZERO, Signs, Wobble, Wobbles
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import sign_of
 from theorycheck.formula.nodes import Mod, canonical, lowered, t
@@ -95,7 +95,8 @@ class Expansion:
         if x.bounded:
             return self._analytic(expr.func(_x), x)
         if (signs := self.wobbles.signs(x.lead[1])) not in (POSITIVE, NEGATIVE):
-            return self._opaque(expr, -2, 2)
+            reach = 2 if isinstance(expr, sp.atan) else 1
+            return self._opaque(expr, -reach, reach)
         (sign,) = signs
         if isinstance(expr, sp.tanh):
             return self(sign * (1 - 2 / (sp.exp(2 * sign * arg) + 1)))
@@ -162,9 +163,20 @@ class Expansion:
             return self(expr.exp) * self.log_of(expr.base)
         if expr.is_Mul and all(map(self._positive, expr.args)):
             return reduce(add, map(self.log_of, expr.args))
-        if isinstance(expr, sp.gamma):
+        if isinstance(expr, sp.gamma) and expr.free_symbols:
             raise Undecided("no rule expands gamma of a bounded argument")
-        return self.log(self(expr))
+        x = self(expr)
+        if x.terms and 0 in self.wobbles.signs(x.lead[1]) and self.signs(x) == POSITIVE:
+            return self._log_between(expr, x)
+        return self.log(x)
+
+    def _log_between(self, expr: sp.Expr, x: Series) -> Series:
+        """t·sin² t + √t lies between √t and t, so it is Θ(t^((1 + θ)/2)) for some θ_t in [0, 1]."""
+        low = next(scale for scale, c in x.terms if self.wobbles.signs(c) == POSITIVE)
+        span = x.lead[0] * low**-1
+        share = sp.Min(1, sp.Max(0, sp.log(expr / low.expr) / sp.log(span.expr)))
+        theta = self.wobbles.add(Wobble(share, sp.S.Zero, sp.S.One, shown=THETA))
+        return x.make([*low.log, *((scale, theta * c) for scale, c in span.log)], ONE)
 
     def _positive(self, expr: sp.Expr) -> bool:
         if expr.is_Pow and self._positive(expr.base):
@@ -222,7 +234,7 @@ class Expansion:
         try:
             large, angle, small = self(expr.args[0]).parts()
         except Shallow:
-            if self.zero.depth < 8:
+            if self.zero.depth < 4:
                 raise
             return self._opaque(expr, -1, 1)
         if any(coefficient.free_symbols for _, coefficient in large):

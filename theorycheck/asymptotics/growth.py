@@ -40,8 +40,8 @@ class Growth:
             return self.scale.expr
         if not self.complete:
             return self.formula
-        defined = self.tail.wobbles.defined
-        return sp.Mul(*(Scale.exp([(m, sp.S.One)]).expr ** defined(c) for m, c in self.log.large))
+        shown = self.tail.wobbles.shown
+        return sp.Mul(*(Scale.exp([(m, sp.S.One)]).expr ** shown(c) for m, c in self.log.large))
 
     def converges(self, power: int, extra: sp.Expr = sp.S.Zero) -> bool:
         """Whether Σ t^(−extra)/formula^power converges over this class; extra = ∞ means some."""
@@ -68,7 +68,7 @@ class Growth:
         raise Undecided("it depends on how often an oscillating part is large")
 
 
-def growth_on(tail: Tail, expr: sp.Expr, original: sp.Expr | None = None) -> Growth:
+def growth_on(tail: Tail, expr: sp.Expr, original: sp.Expr) -> Growth:
     """`original` is the formula before it was resolved on `tail`, for the cross-check."""
 
     def logarithm_of(expand: Expansion) -> Series:
@@ -77,8 +77,9 @@ def growth_on(tail: Tail, expr: sp.Expr, original: sp.Expr | None = None) -> Gro
             raise Shallow
         return log
 
-    log = tail.deepen(logarithm_of)
+    log = tail.deepen(logarithm_of, patience=DEPTHS[2])
     unit = ONE if log.error is None or log.error < ONE else log.terms[-1][0]
-    plain = original is not None and not (tail.guards or tail.sparse)
-    crosscheck(tail, sp.log(original if plain else expr, evaluate=False), log, unit)
+    plain = not (tail.guards or tail.sparse)
+    resolved, typed = (sp.log(f, evaluate=False) for f in (expr, original))
+    crosscheck(tail, resolved, log, unit, typed if plain else None)
     return Growth(tail, expr, log)

@@ -8,6 +8,7 @@ import sympy as sp
 from theorycheck.asymptotics.branches import branches
 from theorycheck.asymptotics.growth import Growth
 from theorycheck.asymptotics.scale import ONE
+from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, times
 from theorycheck.core.errors import Undecided
@@ -17,10 +18,12 @@ _INCREASING = (sp.floor, sp.ceiling, sp.exp, sp.log, sp.atan, sp.tanh, sp.erf, s
 
 
 def decreases(expr: sp.Expr) -> Tail | None:
-    """None if `expr` is eventually non-decreasing, else a class of rounds after which it falls."""
+    """None if `expr` is eventually non-decreasing, else a class of rounds beside which it falls."""
     whole = list(islice(branches((expr,), 1), 2))
     if len(whole) == 1 and -1 not in _steps(whole[0][0], whole[0][1][0]):
         return None
+    if (sparse := Sparse.inside(expr)) and (tail := _drop_at(sparse, expr)):
+        return tail
     doubt = False
     for tail, (now, then) in branches((expr, expr.xreplace({t: t + 1}))):
         if -1 in tail.signs(then - now):
@@ -32,11 +35,23 @@ def decreases(expr: sp.Expr) -> Tail | None:
     return None
 
 
+def _drop_at(sparse: Sparse, expr: sp.Expr) -> Tail | None:
+    """A sawtooth falls where its floor jumps."""
+    change = sparse.on(expr - expr.xreplace({t: t - 1}))
+    tail = Tail(sparse=sparse, on_sparse=True)
+    plain = not change.has(sp.floor, sp.ceiling, Mod, sp.Piecewise)
+    return tail if plain and tail.takes(change, NEGATIVE) else None
+
+
 def _steps(tail: Tail, expr: sp.Expr) -> Signs:
     """The signs that expr(t + 1) − expr(t) may take; staircases are taken apart."""
     if not expr.has(t):
         return ZERO
     if not expr.has(sp.floor, sp.ceiling, Mod):
+        # The derivative cancels far less than the difference, where it is as easy to expand.
+        kinds = {type(node) for node in expr.atoms(sp.Function) if node.has(t)}
+        if kinds <= {sp.exp, sp.log, sp.atan} and all(p.base.is_positive is not False for p in expr.atoms(sp.Pow)):
+            return tail.signs(expr.diff(t))
         return tail.signs(expr.xreplace({t: t + 1}) - expr)
     if expr.is_Add or isinstance(expr, _INCREASING):
         return reduce(frozenset.union, (_steps(tail, arg) for arg in expr.args), ZERO)

@@ -58,7 +58,7 @@ class Tail:
         parts += [rf"{latex(guard)} {_RELATIONS[signs][1]} 0" for guard, signs in self.guards]
         return " and ".join(f"${part}$" for part in parts) or "large $t$"
 
-    def deepen(self, question: Callable[[Expansion], R], least: int = 0) -> R:
+    def deepen(self, question: Callable[[Expansion], R], least: int = 0, patience: int = 4) -> R:
         """Ask with more and more terms, until there are enough."""
         for depth in (depth for depth in DEPTHS if depth >= least):
             if depth not in self._expansions:
@@ -66,7 +66,9 @@ class Tail:
             try:
                 return question(self._expansions[depth])
             except Shallow:
-                continue
+                # Oscillating coefficients swell quickly, and further terms seldom help with them.
+                if self.wobbles.box and depth >= patience:
+                    break
         raise Shallow
 
     def series(self, expr: sp.Expr) -> Series:
@@ -75,10 +77,12 @@ class Tail:
         def leading(expand: Expansion) -> Series:
             nonlocal expr
             series = expand(expr)
-            if series.terms or series.error is None or series.depth == DEPTHS[-1]:
-                return series
-            if series.depth == DEPTHS[1]:
+            if not series.terms and series.error and series.depth == DEPTHS[1]:
                 expr = sp.simplify(expr) if sp.count_ops(expr) < 60 else sp.cancel(expr)
+                series = expand(expr)
+            last = DEPTHS[1] if self.wobbles.box else DEPTHS[-1]
+            if series.terms or series.error is None or series.depth >= last:
+                return series
             raise Shallow
 
         return self.deepen(leading)

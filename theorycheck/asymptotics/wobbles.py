@@ -20,6 +20,7 @@ from theorycheck.formula.balls import Undefined, Unsure, compiled, precision, si
 Signs = frozenset[int]
 POSITIVE, NEGATIVE, ZERO = frozenset({1}), frozenset({-1}), frozenset({0})
 ANY = POSITIVE | NEGATIVE | ZERO
+THETA = sp.Symbol("theta_t")
 _TURN = sp.Rational(63, 10)
 
 
@@ -35,6 +36,7 @@ class Wobble:
     # Where known, it goes round its interval `turns`·`scale` times, to leading order.
     scale: Scale | None = None
     turns: sp.Expr = sp.S.Zero
+    shown: sp.Expr | None = None
 
 
 class Wobbles:
@@ -65,6 +67,11 @@ class Wobbles:
     def defined(self, coefficient: sp.Expr) -> sp.Expr:
         """`coefficient` as a formula in t."""
         return coefficient.xreplace({s: wobble.definition for s, wobble in self.box.items()})
+
+    def shown(self, coefficient: sp.Expr) -> sp.Expr:
+        """The same for a reader, to whom some definitions would say nothing."""
+        names = {s: wobble.shown for s, wobble in self.box.items() if wobble.shown}
+        return self.defined(coefficient.xreplace(names))
 
     def signs(self, coefficient: sp.Expr) -> Signs:
         """The signs that `coefficient` may take. A single non-zero sign is bounded away from 0."""

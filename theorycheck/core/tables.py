@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
 from theorycheck.core.errors import InputError, brief
 from theorycheck.core.numbers import MINUS_SIGNS, NUMBER
@@ -42,7 +43,7 @@ def read_table(text: str, ragged: bool = False) -> Table:
     width = Counter(map(len, used)).most_common(1)[0][0]
     while width > 1 and len(rows[-1][1]) != width and _is_prose(rows[-1][1]):
         rows.pop()
-    start = next((k for k, (_, cells) in enumerate(rows) if not _is_heading(cells, width)), None)
+    start = _first_data_row([cells for _, cells in rows[:200]], width)
     if start is None:
         raise InputError("holds no row of numbers")
     header = rows[start - 1][1] if start else None
@@ -50,7 +51,12 @@ def read_table(text: str, ragged: bool = False) -> Table:
         header = next((c for _, c in _cells([(0, remarks[-1].lstrip("# "))], delimiter)), None)
         header = header if header and len(header) == width else None
     lines, body = [n for n, _ in rows[start:]], [cells for _, cells in rows[start:]]
-    if header and len(header) == width - 1 and _counts(header):
+    if header and len(header) == width - 1 > 1 and _counts([cells[0] for cells in body]):
+        if is_number(body[0][0]) and not is_number(header[0]):
+            raise InputError(
+                f"line {lines[0] - 1} could be a title, or a header over numbered rows; "
+                "delete it if it is a title, and otherwise delete the row numbers"
+            )
         header = ["", *header]
     if ragged and header and len(header) > width:
         width = len(header) if any(len(cells) == len(header) for cells in body) else width
@@ -121,12 +127,25 @@ def _counts(cells: list[str]) -> bool:
     return cells in runs or not any(map(is_number, cells))
 
 
-def _is_heading(cells: list[str], width: int) -> bool:
-    if not any(map(is_number, cells)):
-        return True
-    if len(cells) == width:
-        return not cells[0] and _counts(cells[1:])
-    return not is_number(cells[0]) and (_is_prose(cells) or len(cells) < width - 1)
+def _first_data_row(rows: list[list[str]], width: int) -> int | None:
+    """Past the titles and the header. A row of data with a mistake in it is not skipped."""
+    labelled = not is_number(rows[-1][0])
+    worded = list(takewhile(lambda cells: not is_number(cells[0]), rows))
+    start = max((k + 1 for k, cells in enumerate(worded) if not any(map(is_number, cells))), default=0)
+    start = 0 if labelled else start
+    for k, cells in enumerate(rows[start:], start):
+        if not any(map(is_number, cells)):
+            continue
+        if len(cells) == width:
+            heading = not cells[0] and _counts(cells[1:])
+        elif is_number(cells[0]):
+            index = [row[0] for row in rows[k + 1 :]]
+            heading = len(cells) == width - 1 > 1 and _counts(cells) and _counts(index) and len(index) > 1
+        else:
+            heading = _is_prose(cells) or not labelled or len(cells) < width - 1
+        if not heading:
+            return k
+    return None
 
 
 def _unify_marks(table: Table, delimiter: str | None) -> None:

@@ -26,8 +26,9 @@ from theorycheck.families.regimes import Games
 from theorycheck.families.sources import Noise
 from theorycheck.families.splitting import splits
 from theorycheck.families.structure import Structure, find_structure
-from theorycheck.families.terms import Family, Sum
+from theorycheck.families.terms import Family, Sum, Term
 from theorycheck.formula.writing import latex, pretty
+from theorycheck.games.matrix import Matrix
 
 R = TypeVar("R")
 Rate = Size | Estimate | None
@@ -126,11 +127,11 @@ def check(family: Family) -> FamilyResult:
     """Judge the split as given, or find one if only C_t was given."""
     if family.split:
         result = _judge(family)
-        if result.decomposable.status == "holds" or not _only_noise(family.c):
+        if result.decomposable.status == "holds":
             return result
     best, hopeless = _best_split(family.c)
     if not family.split:
-        if best.decomposable.status == "fails" and not hopeless and not family.c.sampled:
+        if best.decomposable.status == "fails" and not hopeless and _only_noise(family.c):
             doubt = unknown(f"no split that was tried works: {best.decomposable.reason}")
             return replace(best, decomposable=doubt)
         return replace(best, notes=(*best.notes, *["no split of C_t works"] * hopeless))
@@ -155,8 +156,26 @@ def _best_split(c: Sum) -> tuple[FamilyResult, bool]:
         unbounded = (result.bounded.status, result.bounded.basis) == ("fails", "proof")
         if result.vanishing.proved and (result.limit.final or unbounded):
             return result, True
+    if c.sampled and results[0].decomposable.status != "holds" and (fixed := _settled_split(c)):
+        return fixed, False
     good = [result for result in results if result.decomposable.proved]
     return max(good, key=lambda r: min(r.eps, r.q), default=results[0]), False
+
+
+def _settled_split(c: Sum) -> FamilyResult | None:
+    """A sampled C_t that converges is its limit plus a vanishing part."""
+    vanishing, rate, last = evidence.settling(c)
+    if vanishing.status != "holds" or last is None:
+        return None
+    a = c.with_terms([Term(sp.S.One, Matrix(last))])
+    e = c + c.with_terms([Term(sp.S.NegativeOne, Matrix(last))])
+    fixed = _judge(Family(a, Sum(c.shape), split=False))
+    overall = replace(vanishing, reason=f"C_t converges, and {vanishing.reason}")
+    return replace(
+        fixed, family=Family(a, e, split=False), decomposable=overall, vanishing=vanishing,
+        eps_rate=rate, limit=Limit(tuple(map(float, fixed.limit_point or ()))),
+        notes=("A_t is the last sampled matrix, which stands in for the limit",),
+    )  # fmt: skip
 
 
 def _attempt(work: Callable[[], R]) -> tuple[R | None, str]:

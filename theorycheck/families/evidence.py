@@ -63,6 +63,16 @@ def vanishing(e: Sum) -> tuple[Verdict, Estimate | None]:
     return _decay("‖E_t‖", *norms(e), floor=1e-290)
 
 
+def settling(c: Sum) -> tuple[Verdict, Estimate | None, np.ndarray | None]:
+    """Whether C_t tends to one matrix, by how much it varies over two octaves; and its last sample."""
+    drawn = sample(c, LAST)
+    if not drawn:
+        return unknown("too few rounds"), None, None
+    spreads = [np.ptp(np.vstack([a, b]), axis=0).sum() for (_, a), (_, b) in zip(drawn, drawn[1:])]
+    rounds, last = np.array([r[0] for r, _ in drawn[:-1]]), drawn[-1][1][-1]
+    return *_decay("‖E_t‖", rounds, np.array(spreads), 1e-13 * abs(last).sum()), last
+
+
 def bounded(a: Sum) -> Verdict:
     rounds, values = norms(a)
     if len(values) < 5:

@@ -46,7 +46,10 @@ def mp_value(expr: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> Any:
     if (isinstance(expr, _GROWING) or expr.is_Pow) and mp.mag(args[-1]) > mp.prec - 40:
         if isinstance(expr, sp.floor | sp.ceiling):
             return args[0]
-        raise OverflowError
+        if not isinstance(expr, sp.sin | sp.cos):
+            raise OverflowError
+        # The phase is lost. Any will do, so long as equal angles get the same one.
+        args = [mp.frexp(args[0])[0] * 1000]
     if isinstance(expr, Mod):
         return args[0] - args[1] * mp.floor(args[0] / args[1])
     if isinstance(expr, sp.tanh | sp.erf) and abs(args[0]) > mp.prec:

@@ -147,6 +147,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], range]] = {
             "int trunc": lambda x: sp.sign(x) * sp.floor(abs(x)),
             "frac": lambda x: Mod(x, 1),
             "float": lambda x: x,
+            "heaviside": lambda x: (1 + sp.sign(x)) / 2,
+            "digamma": lambda x: sp.harmonic(_moderate(x, 2000) - 1) - sp.EulerGamma,
             "abs fabs": sp.Abs,
             "sign sgn": sp.sign,
             "gamma": lambda x: sp.gamma(_moderate(x)),

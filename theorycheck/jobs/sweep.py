@@ -97,7 +97,8 @@ def sweep(
     """
     study = as_study(study)
     horizon = rounds or study.rounds or study.family.c.length or DEFAULT_ROUNDS
-    study = study.replace({"run.rounds": horizon, "run.digits": digits or study.digits})
+    digits = study.digits if digits is None else whole(digits, "digits", 1, limits.DIGITS)
+    study = study.replace({"run.rounds": whole(horizon, "rounds", 1, limits.ROUNDS), "run.digits": digits})
     grid = _grid(study, vary)
     if workers is not None and scheduler is not None:
         raise InputError("give either workers or a scheduler")

@@ -6,6 +6,7 @@ import sympy as sp
 
 from theorycheck.asymptotics.growth import Growth
 from theorycheck.asymptotics.scale import LOG, T
+from theorycheck.asymptotics.wobbles import THETA
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof, unknown
 from theorycheck.formula.nodes import t
@@ -80,12 +81,16 @@ def _alike(growths: list[Growth]) -> bool:
 
 def describe(growths: list[Growth], everywhere: bool | None = None) -> tuple[str, str]:
     """The growth classes, as text and as LaTeX."""
-    if _alike(growths) if everywhere is None else everywhere:
-        return f"Θ({pretty(growths[0].expr)})", rf"$\Theta\left({latex(growths[0].expr)}\right)$"
-    shown, more = growths[:4], ", and so on" if len(growths) > 4 else ""
-    text = ", ".join(f"Θ({pretty(g.expr)}) for {g.tail}" for g in shown)
-    tex = ", ".join(rf"$\Theta\left({latex(g.expr)}\right)$ for {g.tail.latex}" for g in shown)
-    return text + more, tex + more
+    alike = _alike(growths) if everywhere is None else everywhere
+    texts, texs = [], []
+    for g in growths[: 1 if alike else 4]:
+        between = g.expr.has(THETA)
+        texts.append(f"Θ({pretty(g.expr)})" + " with 0 ≤ theta_t ≤ 1" * between)
+        texs.append(rf"$\Theta\left({latex(g.expr)}\right)$" + r" with $0 \le \theta_t \le 1$" * between)
+        if not alike:
+            texts[-1], texs[-1] = f"{texts[-1]} for {g.tail}", f"{texs[-1]} for {g.tail.latex}"
+    more = ["and so on"] * (not alike and len(growths) > 4)
+    return ", ".join(texts + more), ", ".join(texs + more)
 
 
 def _argue(

@@ -121,9 +121,11 @@ def _judge(
     if slope is None or high is None or low is None:
         return unknown("the rounds with a gap above the rounding level span too little to fit")
     fitted = f"the gap's envelope goes like t^{slope.exponent:.2f} up to round {last:,}"
-    if high.below(0) and not _late_spike(rounds, upper):
+    if high.below(0) and not (high.scatter > 0.03 and _late_spike(rounds, upper)):
         return evidence(True, f"{fitted}, and falls faster than λ_t/t")
     if low.above(0):
+        if low.scatter > 0.3 and _late_spike(rounds, lower):
+            return unknown(f"{fitted}, but that rests on one late spike")
         # On a large game a converging run first falls slowly for decades, and scatter hides the bend.
         slow_start = slope.exponent < -0.01 and low.exponent < 0.55 and slope.scatter > 0.02
         if last < (_SLOW_START if slow_start else _FEWEST_TO_FAIL) or quiet > max(2.5, 1.5 * pause):

@@ -29,10 +29,21 @@ def read_log(path: PathLike, column: str | None = None) -> tuple[np.ndarray | No
                 raise InputError("save the gaps alone, or two columns: round and gap")
             return (None, array) if array.ndim == 1 else (array[:, 0], array[:, 1])
         table = read_table(read_text(path), ragged=True)
+        _join_decimal_commas(table)
         rounds, gaps = _columns(table, column)
         logged = [k for k, row in enumerate(table.rows) if row[gaps]]
         values = _numbers(table, logged, gaps)
         return np.array(logged) + 1 if rounds is None else _numbers(table, logged, rounds), values
+
+
+def _join_decimal_commas(table: Table) -> None:
+    """0,5 over 0,25 is one column of gaps, since rounds would rise."""
+    if table.header or len(table.rows[0]) != 2 or not all(a.isdecimal() for a, _ in table.rows):
+        return
+    wholes = [row[0] for row in table.rows]
+    fractions = all(re.fullmatch(r"\d*([eE][+-]?\d+)?", b) for _, b in table.rows)
+    if fractions and 2 * len(set(wholes)) <= len(wholes):
+        table.rows = [[f"{a}.{b}"] for a, b in table.rows]
 
 
 def _columns(table: Table, wanted: str | None) -> tuple[int | None, int]:
@@ -96,8 +107,8 @@ def windows_of(rounds: Any, gaps: Any, schedule: sp.Expr) -> Windows:
         raise InputError(f"there are {len(rounds)} rounds and {len(gaps)} gaps; give one each")
     if rounds.min() < 0 or rounds.max() > 2**62:
         raise InputError("rounds must lie between 0 and 2^62; is the first column the round?")
-    if len(rounds) > 1 and rounds.max() <= 1 or 4 * len(np.unique(rounds[:1000])) < min(len(rounds), 40):
-        raise InputError("the rounds hardly change; if the gaps have decimal commas, write points")
+    if len(rounds) > 2 and np.median(rounds) < 1:
+        raise InputError("most rounds are below 1; give the rounds first, and then the gaps")
     if gaps.min() < -1e-6 * abs(gaps).max():
         place = f"the gap of round {rounds[gaps.argmin()]:g} is {gaps.min():g}"
         raise InputError(f"{place}, but gaps are not negative; log V_t(x_t) − v_t*, not its logarithm")

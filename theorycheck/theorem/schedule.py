@@ -128,7 +128,7 @@ def judge(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleResult:
     if expr.free_symbols - {t}:
         return result
     try:
-        details = within(limits.SCHEDULE_SECONDS / 2, lambda: _details(result))
+        details = within(limits.SCHEDULE_SECONDS / 3, lambda: _details(result))
     except Undecided as error:
         return replace(result, monotone=unknown(f"not decided: {error}"))
     return details
@@ -247,5 +247,5 @@ def _monotone(result: ScheduleResult) -> Verdict:
     if (tail := decreases(result.formula)) is None:
         tex = r"We have $\lambda_{t+1} \ge \lambda_t$ for all large $t$."
         return proof(True, "λ_(t+1) ≥ λ_t for all large t", tex)
-    tex = rf"We have $\lambda_{{t+1}} < \lambda_t$ infinitely often, for {tail.latex}."
-    return proof(False, f"λ_(t+1) < λ_t infinitely often, for {tail}", tex)
+    tex = rf"We have $\lambda_{{t+1}} < \lambda_t$ infinitely often, around {tail.latex}."
+    return proof(False, f"λ_t falls infinitely often, around {tail}", tex)

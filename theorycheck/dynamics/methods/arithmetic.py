@@ -45,4 +45,7 @@ def _exp(x: Any) -> Any:
 
 @overload(log)
 def _log(x: Any) -> Any:
-    return lambda x: math.log(x)
+    def compiled(x: Any) -> Any:
+        return math.log(x)
+
+    return compiled

@@ -1,0 +1,163 @@
+"""Each function yields rows of (job, our time, the rival's name, its time, the goal)."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import warnings
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+import sympy as sp
+
+import theorycheck as tc
+from benchmarks import baselines
+from theorycheck.core.budget import within
+
+CASES = Path(__file__).parent.parent / "tests" / "cases" / "schedules.jsonl"
+
+
+def seconds(work, repeats=1, clock=time.process_time):
+    times = []
+    for _ in range(repeats):
+        start = clock()
+        work()
+        times.append(clock() - start)
+    return min(times)
+
+
+def wall(*command, repeats=3, **options):
+    def run():
+        subprocess.run(command, capture_output=True, **options)
+
+    return seconds(run, repeats, time.perf_counter)
+
+
+def schedules():
+    cases = [json.loads(line) for line in CASES.read_text("utf-8").splitlines()]
+    t = sp.Symbol("t", integer=True, positive=True)
+
+    def theirs():
+        for case in cases:
+            # The case file is ours, so sympify may read it.
+            formula = sp.sympify(case["lambda"], {"t": t}, rational=True)
+            m = min(sp.sympify(case["eps"]), sp.sympify(case["q"]), 100)
+            for term in (1 / formula, 1 / formula**2, t**-m / formula):
+                with contextlib.suppress(Exception):
+                    within(5, sp.Sum(term, (t, 100, sp.oo)).is_convergent)
+
+    ours = seconds(lambda: [tc.check_schedule(c["lambda"], eps=c["eps"], q=c["q"]) for c in cases])
+    yield f"{len(cases)} schedules", ours, "Sum.is_convergent", seconds(theirs), 10
+    command = [sys.executable, "-m", "theorycheck", "schedule", "t^0.7", "--eps", "1", "--q", "1"]
+    rival = wall(sys.executable, "-c", "import sympy", repeats=7)
+    yield "`schedule t^0.7`, wall time", wall(*command, repeats=7), "import sympy", rival, 0.5
+
+
+def _cvxpy(matrix):
+    import cvxpy as cp
+
+    x, v = cp.Variable(len(matrix), nonneg=True), cp.Variable()
+    cp.Problem(cp.Minimize(v), [matrix.T @ x <= v, cp.sum(x) == 1]).solve()
+
+
+def _cdd(matrix):
+    """One exact linear program, which gives a point and not the set."""
+    entries, m = tc.nash_set(matrix).matrix.exact[0], len(matrix)
+    rows = [[1, *-column] for column in (entries - entries.min() + 1).T]
+    rows += [[0, *unit] for unit in np.eye(m, dtype=int)]
+    lines = ["begin", f"{len(rows)} {m + 1} rational", *(" ".join(map(str, row)) for row in rows)]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "game.ine").write_text("\n".join([*lines, "end", "maximize", "0" + " 1" * m, ""]))
+        return wall("scdd_gmp", "game.ine", repeats=1, cwd=folder)
+
+
+def nash():
+    generator = np.random.default_rng(11)
+    games = {f"{m}×{2 * m}": generator.uniform(-5, 5, (m, 2 * m)) for m in (10, 100, 300)}
+    games["degenerate 100×200"] = np.kron(generator.integers(-5, 6, (50, 100)), np.ones((2, 2)))
+    _cvxpy(games["10×20"])
+    for name, matrix in games.items():
+        point, job = generator.dirichlet(np.ones(len(matrix))), f"Nash set and distance, {name}"
+        ours = seconds(lambda: tc.nash_set(matrix).distance(point), 3)
+        yield job, ours, "CVXPY, floats", seconds(lambda: _cvxpy(matrix), 3), 1 / 1.5 if name == "100×200" else None
+        if find_spec("nashpy"):
+            import nashpy
+
+            with warnings.catch_warnings(action="ignore"):
+                yield job, ours, "Nashpy, floats", seconds(nashpy.Game(matrix).linear_program, 3), None
+        if shutil.which("scdd_gmp") and len(matrix) <= 100:
+            yield job, ours, "cdd, exact", _cdd(matrix), None
+
+
+def _study(shape, method, kind="perturbed"):
+    """The first seed whose game has a mixed equilibrium, with full support if it is 3×3."""
+    for seed in count():
+        a, b = (np.random.default_rng(seed + k).uniform(-5, 5, shape) for k in (0, 1000))
+        if shape != (3, 3) or all(tc.nash_set(a).vertices[0]):
+            break
+    noise = {"uniform": [-5, 5], "shape": shape, "seed": 1, "fresh": True}
+    game = {"cycle": ["A", "2 A"]} if kind == "periodic" else "A"
+    matrices = {"A": a, "B": noise if kind == "noisy" else b}
+    return a, b, lambda: tc.Study(matrices=matrices, A=game, E="B/t", method=method, schedule="t^0.7")
+
+
+def _ours(study, rounds, digits=None):
+    tc.simulate(study(), rounds=2, digits=digits)  # loads the compiled code
+    return seconds(lambda: tc.simulate(study(), rounds=rounds, digits=digits), 2) / rounds
+
+
+def _against_numpy(shape, method, rounds, kind="perturbed", goal=1):
+    a, b, study = _study(shape, method, kind)
+    ours, sample = _ours(study, rounds), min(rounds, 20_000 if a.size < 10**5 else 2000)
+    theirs = seconds(lambda: baselines.numpy_loop(a, b, method, sample, kind), 2) / sample
+    label = "" if kind == "perturbed" else f" {kind}"
+    return f"{method}, {shape[0]}×{shape[1]}{label}, {rounds:,} rounds", ours, "NumPy", theirs, goal
+
+
+def simulator():
+    """Times are per round, of the whole call."""
+    for shape, goals in (((3, 3), (80, 1, 2, 2)), ((100, 200), (8, 2, 100, 20))):
+        for method in ("hedge", "pgd"):
+            row = _against_numpy(shape, method, 10**6, goal=goals[0])
+            yield row
+            a, b, study = _study(shape, method)
+            if find_spec("jax"):
+                rival = seconds(baselines.jax_loop(a, b, method, 10**5), 2) / 10**5
+                yield *row[:2], "JAX", rival, goals[1]
+            sample = 2000 if shape == (3, 3) else 30
+            rival = seconds(lambda: baselines.mpmath_loop(a, b, method, sample)) / sample
+            job = f"{method}, {shape[0]}×{shape[1]}, 50 digits, 10,000 rounds"
+            yield job, _ours(study, 10**4, 50), "mpmath", rival, goals[2 + (method == "pgd")]
+
+
+def other_runs():
+    for method in ("hedge", "pgd"):
+        yield _against_numpy((10, 20), method, 10**6)
+        yield _against_numpy((100, 200), method, 10**5, "periodic")
+        yield _against_numpy((100, 200), method, 10**5, "noisy")
+        yield _against_numpy((1000, 1000), method, 10**5)
+    for method in ("tsallis", "log-barrier", *baselines.SELF_PLAY):
+        yield _against_numpy((100, 200), method, 10**5)
+
+
+def sweeps():
+    grid = {"alpha": [0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95], "method": ["hedge", "pgd"]}
+    one, two = (
+        seconds(lambda: tc.sweep("paper", grid, rounds=2 * 10**6, workers=workers), clock=time.perf_counter)
+        for workers in (1, 2)
+    )
+    yield "sweep of 16 cells, two workers, wall time", two, "one worker", one, 1.7
+
+
+def memory():
+    """Peak resident megabytes at 10^6 and at 10^8 rounds."""
+    script = "import theorycheck as tc, sys; tc.simulate('drifting', rounds=int(sys.argv[1]))"
+    for rounds in (10**6, 10**8):
+        process = subprocess.Popen([sys.executable, "-c", script, str(rounds)])
+        yield os.wait4(process.pid, 0)[2].ru_maxrss / 1024
