@@ -1,1 +1,1 @@
-"""Speed, calibration and soundness. `python -m benchmarks` prints the tables of docs/benchmarks.md."""
+"""Speed, calibration and soundness. docs/benchmarks.md holds the current figures."""

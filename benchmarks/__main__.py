@@ -22,7 +22,9 @@ def header(*names):
 
 
 def duration(seconds):
-    unit, factor = next(pair for pair in (("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)) if seconds * pair[1] >= 1)
+    unit, factor = next(
+        pair for pair in (("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)) if seconds * pair[1] >= 1
+    )
     return f"{seconds * factor:.3g} {unit}"
 
 
@@ -31,7 +33,11 @@ def main(parts):
         header("Job", "Ours", "Rival", "Its time", "Ratio", "Goal")
     for part in chosen:
         for job, ours, rival, theirs, goal in getattr(speed, part)():
-            aim = "" if goal is None else f"{goal:.3g}" + ("" if theirs / ours >= goal else ", missed")
+            aim = (
+                ""
+                if goal is None
+                else f"{goal:.3g}" + ("" if theirs / ours >= goal else ", missed")
+            )
             row(job, duration(ours), rival, duration(theirs), f"{theirs / ours:.3g}", aim)
     if "memory" in parts:
         header("Peak memory at 10^6 rounds", "At 10^8 rounds")
@@ -42,8 +48,16 @@ def main(parts):
             row(name, *(f"{cold:.2f} s / {warm:.2f} s" for cold, warm in pairs))
     if "calibration" in parts:
         cases = calibration.cases(seed=2027)
-        header(f"{len(cases)} sequences", "Wrong verdicts", "Decided, of the clear ones", "Intervals that cover")
-        for name, judge in (("theorycheck", calibration.ours), ("log-log regression", calibration.regression)):
+        header(
+            f"{len(cases)} sequences",
+            "Wrong verdicts",
+            "Decided, of the clear ones",
+            "Intervals that cover",
+        )
+        for name, judge in (
+            ("theorycheck", calibration.ours),
+            ("log-log regression", calibration.regression),
+        ):
             wrong, decided, covered = calibration.score(cases, judge)
             row(name, wrong, f"{decided:.1%}", f"{covered:.1%}")
 

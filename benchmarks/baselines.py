@@ -40,7 +40,14 @@ def _pgd(x, move, xp=np):
 
 
 STEPS = {"hedge": _hedge, "pgd": _pgd, "tsallis": _separable(2), "log-barrier": _separable(1)}
-SELF_PLAY = {"gda": _pgd, "ogda": _pgd, "extragradient": _pgd, "mwu": _hedge, "omwu": _hedge, "ftrl": _hedge}
+SELF_PLAY = {
+    "gda": _pgd,
+    "ogda": _pgd,
+    "extragradient": _pgd,
+    "mwu": _hedge,
+    "omwu": _hedge,
+    "ftrl": _hedge,
+}
 
 
 def numpy_loop(a, b, method, rounds, kind="perturbed"):
@@ -99,7 +106,9 @@ def jax_loop(a, b, method, rounds):
 
 def mpmath_loop(a, b, method, rounds):
     with mpmath.workdps(50):
-        a, b = ([list(map(mpmath.mpf, column)) for column in matrix.T.tolist()] for matrix in (a, b))
+        a, b = (
+            [list(map(mpmath.mpf, column)) for column in matrix.T.tolist()] for matrix in (a, b)
+        )
         x, worst, alpha = [mpmath.mpf(1) / len(a[0])] * len(a[0]), [], mpmath.mpf("0.7")
         for t in range(1, rounds + 1):
             payoffs = [mpmath.fdot(x, p) + mpmath.fdot(x, q) / t for p, q in zip(a, b)]

@@ -22,7 +22,9 @@ SHAPES = {
     "log-normal noise": lambda t, g: np.exp(0.1 * g.normal(size=len(t))),
     "exact zeros": lambda t, g: 1.0 * (t % g.integers(2, 9) == 0),
     "spikes on squares": lambda t, g: np.where(np.sqrt(t) % 1 == 0, 1, t**-0.5),
-    "spikes on powers": lambda t, g: np.where(np.isin(t, g.integers(2, 5) ** np.arange(25)), 1, 1 / t),
+    "spikes on powers": lambda t, g: np.where(
+        np.isin(t, g.integers(2, 5) ** np.arange(25)), 1, 1 / t
+    ),
     "log factor": lambda t, g: np.log(t + 1) ** g.choice([-2, -1, -0.5, 0.5, 1, 2]),
     "noisy log factor": lambda t, g: np.log(t + 1) ** g.choice([-1, 1]) * g.uniform(0, 1, len(t)),
     "second term": lambda t, g: 1 + g.uniform(1, 20) * t ** -g.uniform(0.3, 1),
@@ -54,7 +56,10 @@ def simulated(count, generator):
         if k % 4 == 0:
             kind, truth = "fixed game", -alpha
         elif k % 4 == 1:
-            kind, truth = "alternating perturbation", -round(generator.uniform(0.05, alpha - 0.25), 2)
+            kind, truth = (
+                "alternating perturbation",
+                -round(generator.uniform(0.05, alpha - 0.25), 2),
+            )
             wave, start = f"(-1)^t t^{truth}", [0.7, 0.3]
             game = {"A": [[1, -1], [-1, 1]], "E": [[wave, f"-{wave}"], [wave, f"-{wave}"]]}
         elif k % 4 == 2:
@@ -83,7 +88,7 @@ def ours(case):
 
 
 def score(cases, judge):
-    """Wrong verdicts, the share decided among clear cases, and the share of intervals that cover."""
+    """Wrong verdicts, the share decided among clear cases, and the intervals' coverage."""
     wrong, decided, covered = 0, [], []
     for case in cases:
         status, interval = judge(case)

@@ -17,7 +17,9 @@ SIZES = {"small": (3, 10**4), "usual": (100, 10**6), "ten times": (316, 10**7)}
 
 
 def _jobs(rows, rounds):
-    study = tc.load_study("paper").replace({"A.shape": [rows, 2 * rows], "B.shape": [rows, 2 * rows]})
+    study = tc.load_study("paper").replace(
+        {"A.shape": [rows, 2 * rows], "B.shape": [rows, 2 * rows]}
+    )
     study.replace(rounds=min(rounds, 10**6)).save("study.toml")
     np.savetxt("game.csv", study.family.a.terms[0].matrix.floats, "%.6f", ",")
     t = np.arange(1, rounds // 10 + 1)
@@ -25,11 +27,17 @@ def _jobs(rows, rounds):
     Path("result.json").write_text(json.dumps(tc.verify("study.toml").to_dict()))
     formula = " + ".join(f"t^{0.7 - k / 1000:.3f}" for k in range(max(1, rows // 30)))
     return {
-        "schedule": ([formula, "--eps", "1", "--q", "1"], lambda: tc.check_schedule(formula, eps=1, q=1)),
+        "schedule": (
+            [formula, "--eps", "1", "--q", "1"],
+            lambda: tc.check_schedule(formula, eps=1, q=1),
+        ),
         "nash": (["game.csv"], lambda: tc.nash_set("game.csv").to_dict()),
         "family": (["study.toml"], lambda: tc.check_family("study.toml").to_dict()),
         "simulate": (["study.toml"], lambda: tc.simulate("study.toml")),
-        "fit": (["log.csv", "--schedule", "t^0.7"], lambda: tc.fit_rate(*read_log("log.csv"), schedule="t^0.7")),
+        "fit": (
+            ["log.csv", "--schedule", "t^0.7"],
+            lambda: tc.fit_rate(*read_log("log.csv"), schedule="t^0.7"),
+        ),
         "verify": (["study.toml"], lambda: tc.verify("study.toml").to_dict()),
         "recheck": (["result.json"], lambda: tc.recheck("result.json")),
     }

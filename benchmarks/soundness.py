@@ -51,7 +51,7 @@ def formula(rng, depth):
         (f"max({a}, {b})", lambda t: max(f(t), g(t)), max(p, q)),
         (f"min({a}, {b})", lambda t: min(f(t), g(t)), min(p, q)),
         (f"({a} if t < 10^9 else {b})", g, q),
-        (f"({a}^({r}))", lambda t: f(t) ** (mp.mpf(r.numerator) / r.denominator), tuple(x * r for x in p)),
+        (f"({a}^({r}))", lambda t: f(t) ** mp.convert(r), tuple(x * r for x in p)),
     ])  # fmt: skip
 
 
@@ -69,16 +69,25 @@ def schedule_case(rng):
         rounds = [mp.mpf(10**60 + k) for k in range(43)]
         values = [t ** (mp.mpf(shift.numerator) / shift.denominator) * value(t) for t in rounds]
         log = mp.log(rounds[0])
-        assert abs(mp.log(values[0]) - a * log - b * mp.log(log) - c * mp.log(mp.log(log))) < 25, text
+        assert abs(mp.log(values[0]) - a * log - b * mp.log(log) - c * mp.log(mp.log(log))) < 25, (
+            text
+        )
         # log log t passes a constant far later than 10^60.
-        wrong |= "log(log" not in text and result.monotone.proved and any(y < x * (1 - mp.eps**0.5) for x, y in zip(values, values[1:]))
+        wrong |= (
+            "log(log" not in text
+            and result.monotone.proved
+            and any(y < x * (1 - mp.eps**0.5) for x, y in zip(values, values[1:]))
+        )
     return "wrong" if wrong else "proved" if all(v.basis for v in verdicts) else "unknown", text
 
 
 def game_case(rng):
     m, n, top = rng.randint(1, 6), rng.randint(1, 6), rng.choice([1, 2, 9])
     scale, tilt = F(10) ** rng.randint(-12, 12), rng.choice([0, 0, F(1, 10**9), F(1, 10**20)])
-    matrix = [[scale * (rng.randint(-top, top) + tilt * rng.randint(-1, 1)) for _ in range(n)] for _ in range(m)]
+    matrix = [
+        [scale * (rng.randint(-top, top) + tilt * rng.randint(-1, 1)) for _ in range(n)]
+        for _ in range(m)
+    ]
     result, (value, vertices) = tc.nash_set(matrix), oracles.nash(matrix)
     point = np.array([F(rng.randint(-3, 9), 7) for _ in range(m)])
     nearest = np.array(result.project(point))
@@ -137,10 +146,14 @@ def _spread(corners):
     for k, block in enumerate(blocks):
         spread = np.zeros((m, sum(sizes)))
         spread[:, sum(sizes[:k]) : sum(sizes[: k + 1])] = block
-        upper += [np.hstack([side * spread, -side * np.eye(m), -np.ones((m, 1))]) for side in (1, -1)]
+        upper += [
+            np.hstack([side * spread, -side * np.eye(m), -np.ones((m, 1))]) for side in (1, -1)
+        ]
         sums.append([*spread.sum(axis=0), *[0] * (m + 1)])
     upper = np.vstack(upper)
-    return linprog(np.eye(upper.shape[1])[-1], upper, np.zeros(len(upper)), sums, np.ones(len(sums))).fun
+    return linprog(
+        np.eye(upper.shape[1])[-1], upper, np.zeros(len(upper)), sums, np.ones(len(sums))
+    ).fun
 
 
 def audit(case, count, seed):

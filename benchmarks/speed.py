@@ -6,7 +6,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 import warnings
 from importlib.util import find_spec
@@ -66,15 +65,22 @@ def _cvxpy(matrix):
     cp.Problem(cp.Minimize(v), [matrix.T @ x <= v, cp.sum(x) == 1]).solve()
 
 
-def _cdd(matrix):
-    """One exact linear program, which gives a point and not the set."""
+def _lrs(matrix):
+    """One exact linear program, which gives a point and not the set. It is stopped at 60 s."""
     entries, m = tc.nash_set(matrix).matrix.exact[0], len(matrix)
     rows = [[1, *-column] for column in (entries - entries.min() + 1).T]
     rows += [[0, *unit] for unit in np.eye(m, dtype=int)]
-    lines = ["begin", f"{len(rows)} {m + 1} rational", *(" ".join(map(str, row)) for row in rows)]
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "game.ine").write_text("\n".join([*lines, "end", "maximize", "0" + " 1" * m, ""]))
-        return wall("scdd_gmp", "game.ine", repeats=1, cwd=folder)
+    lines = ["H-representation", "begin", f"{len(rows)} {m + 1} rational"]
+    lines += [
+        *(" ".join(map(str, row)) for row in rows),
+        "end",
+        "maximize 0" + " 1" * m,
+        "lponly",
+        "",
+    ]
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        return wall("lrs", repeats=1, input="\n".join(lines).encode(), timeout=60, check=True)
+    return 60
 
 
 def nash():
@@ -85,14 +91,26 @@ def nash():
     for name, matrix in games.items():
         point, job = generator.dirichlet(np.ones(len(matrix))), f"Nash set and distance, {name}"
         ours = seconds(lambda: tc.nash_set(matrix).distance(point), 3)
-        yield job, ours, "CVXPY, floats", seconds(lambda: _cvxpy(matrix), 3), 1 / 1.5 if name == "100×200" else None
+        yield (
+            job,
+            ours,
+            "CVXPY, floats",
+            seconds(lambda: _cvxpy(matrix), 3),
+            1 / 1.5 if name == "100×200" else None,
+        )
         if find_spec("nashpy"):
             import nashpy
 
             with warnings.catch_warnings(action="ignore"):
-                yield job, ours, "Nashpy, floats", seconds(nashpy.Game(matrix).linear_program, 3), None
-        if shutil.which("scdd_gmp") and len(matrix) <= 100:
-            yield job, ours, "cdd, exact", _cdd(matrix), None
+                yield (
+                    job,
+                    ours,
+                    "Nashpy, floats",
+                    seconds(nashpy.Game(matrix).linear_program, 3),
+                    None,
+                )
+        if shutil.which("lrs") and len(matrix) <= 100:
+            yield job, ours, "lrs, exact", _lrs(matrix), None
 
 
 def _study(shape, method, kind="perturbed"):
@@ -104,7 +122,11 @@ def _study(shape, method, kind="perturbed"):
     noise = {"uniform": [-5, 5], "shape": shape, "seed": 1, "fresh": True}
     game = {"cycle": ["A", "2 A"]} if kind == "periodic" else "A"
     matrices = {"A": a, "B": noise if kind == "noisy" else b}
-    return a, b, lambda: tc.Study(matrices=matrices, A=game, E="B/t", method=method, schedule="t^0.7")
+    return (
+        a,
+        b,
+        lambda: tc.Study(matrices=matrices, A=game, E="B/t", method=method, schedule="t^0.7"),
+    )
 
 
 def _ours(study, rounds, digits=None):
@@ -130,6 +152,8 @@ def simulator():
             if find_spec("jax"):
                 rival = seconds(baselines.jax_loop(a, b, method, 10**5), 2) / 10**5
                 yield *row[:2], "JAX", rival, goals[1]
+                if shape == (3, 3):
+                    yield f"{method}, 3×3, 10,000,000 rounds", _ours(study, 10**7), "JAX", rival, 1
             sample = 2000 if shape == (3, 3) else 30
             rival = seconds(lambda: baselines.mpmath_loop(a, b, method, sample)) / sample
             job = f"{method}, {shape[0]}×{shape[1]}, 50 digits, 10,000 rounds"
@@ -149,7 +173,10 @@ def other_runs():
 def sweeps():
     grid = {"alpha": [0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95], "method": ["hedge", "pgd"]}
     one, two = (
-        seconds(lambda: tc.sweep("paper", grid, rounds=2 * 10**6, workers=workers), clock=time.perf_counter)
+        seconds(
+            lambda: tc.sweep("paper", grid, rounds=2 * 10**6, workers=workers),
+            clock=time.perf_counter,
+        )
         for workers in (1, 2)
     )
     yield "sweep of 16 cells, two workers, wall time", two, "one worker", one, 1.7

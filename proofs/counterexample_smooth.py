@@ -1,7 +1,8 @@
 """Theorem 1 fails even with a unique, fixed, interior equilibrium. Study: counterexample-smooth.
 
-Statement. Let C_t = a_t·P with a_t = exp(−t·sin²(π√t)) > 0, λ_t = 20·t^(3/4) and x_1 = (9/10, 1/10).
-On the squares, where a_t = 1, the gap stays above 0.14 under PGD and above 0.64 under Hedge.
+Statement. Let C_t = a_t·P with a_t = exp(−t·sin²(π√t)) > 0, λ_t = 20·t^(3/4) and x_1 = (9/10,
+1/10). On the squares, where a_t = 1, the gap stays above 0.14 under PGD and above 0.64 under
+Hedge.
 
 Proof. As in counterexample_sparse.py, it is enough that S = Σ a_t/λ_t < 0.33. Let k be the integer
 nearest to √t. Jordan's inequality gives |sin π√t| ≥ 2|√t − k|, and so t·sin²(π√t) ≥ 0.64·(t − k²)².

@@ -2,8 +2,8 @@
 
 Studies: counterexample-sparse and counterexample-squares.
 
-Statement. Let C_t = a_t·P, where P is matching pennies and a_t is 1 on a sparse set and 0 elsewhere.
-From x_1 = (9/10, 1/10), the gap on that set decreases to
+Statement. Let C_t = a_t·P, where P is matching pennies and a_t is 1 on a sparse set and 0
+elsewhere. From x_1 = (9/10, 1/10), the gap on that set decreases to
 
     set               λ_t            PGD        Hedge
     powers of two     10·t^(3/4)     0.306656   0.692082
@@ -12,10 +12,10 @@ From x_1 = (9/10, 1/10), the gap on that set decreases to
 
 although the game is decomposable, Assumption 1 holds, and λ_t/t stays bounded.
 
-Proof. (1/2, 1/2) is optimal in every round, so ε = q = ∞. With z = 2x[1] − 1 the gap is a_t·|z|. While
-z > 0, a round lowers z by 2a_t/λ_t under PGD, and artanh z by a_t/λ_t under Hedge. The sum S of a_t/λ_t
-is a geometric or a zeta series, and too small to bring z from 4/5 to 0. The limits are 4/5 − 2S and
-tanh(log 3 − S).
+Proof. (1/2, 1/2) is optimal in every round, so ε = q = ∞. With z = 2x[1] − 1 the gap is a_t·|z|.
+While z > 0, a round lowers z by 2a_t/λ_t under PGD, and artanh z by a_t/λ_t under Hedge. The sum S
+of a_t/λ_t is a geometric or a zeta series, and too small to bring z from 4/5 to 0. The limits are
+4/5 − 2S and tanh(log 3 − S).
 
 Machine: both updates (SymPy); the sums (SymPy) and the six constants (ball arithmetic).
 Prose: the induction over rounds.
@@ -33,17 +33,27 @@ def updates(wrong=False):
     moved = sp.Matrix([x, y]) - s * loss
     odds = x * sp.exp(-s * loss[0]) / (y * sp.exp(-s * loss[1]))
     on_simplex = identity(sum(moved), x + y)
-    return on_simplex and identity(moved[0] - moved[1], x - y - 2 * s) and identity(odds, x / y * sp.exp(-2 * s))
+    return (
+        on_simplex
+        and identity(moved[0] - moved[1], x - y - 2 * s)
+        and identity(odds, x / y * sp.exp(-2 * s))
+    )
 
 
 def constants(wrong=False):
     """The sums are finite, and give the limits in the table."""
     k, quarter = sp.Symbol("k", integer=True, nonnegative=True), sp.Rational(1, 4)
     rows = [
-        ((2 ** (-3 * quarter)) ** k, 1 / (1 - 2 ** (-3 * quarter)), 1 / (1 - arb(2) ** -0.75), 0.306656, 0.692082),
+        (
+            (2 ** (-3 * quarter)) ** k,
+            1 / (1 - 2 ** (-3 * quarter)),
+            1 / (1 - arb(2) ** -0.75),
+            0.306656,
+            0.692082,
+        ),
         (sp.S.Half**k, 2, arb(2), 0.4, 0.715621),
         ((k + 1) ** (-6 * quarter), sp.zeta(6 * quarter), arb(1.5).zeta(), 0.277525, 0.684416),
-    ]  # fmt: skip
+    ]
     for term, closed, ball, pgd, hedge in rows:
         total = ball / (9 if wrong else 10)
         limits = arb(4) / 5 - 2 * total, (arb(3).log() - total).tanh()

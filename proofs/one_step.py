@@ -9,10 +9,10 @@ with K = ‖g − mean g‖²/(2σ), or K = osc(g)²/8 for Hedge.
 
 Proof. y is best against x and merely available against u, which is the first inequality. The step
 minimises η⟨g, ·⟩ + D(·, x), so ⟨ηg + ∇ψ(x′) − ∇ψ(x), u − x′⟩ ≥ 0. The three-point identity turns
-this into η⟨g, x′ − u⟩ ≤ D(u, x) − D(u, x′) − D(x′, x). What is left, η⟨g, x − x′⟩, is at most
-Kη² + σ‖x − x′‖²/2 by Young's inequality, and D(x′, x) pays for the second part. A constant added to g
-changes nothing on the simplex. For Hedge, D(u, x′) − D(u, x) = η⟨g, u⟩ + log Σ x_i·exp(−η·g_i), and
-Hoeffding's lemma bounds the logarithm by −η⟨g, x⟩ + η²·osc(g)²/8.
+this into η⟨g, x′ − u⟩ ≤ D(u, x) − D(u, x′) − D(x′, x). What is left, η⟨g, x − x′⟩, is at most Kη²
++ σ‖x − x′‖²/2 by Young's inequality, and D(x′, x) pays for the second part. A constant added to g
+changes nothing on the simplex. For Hedge, D(u, x′) − D(u, x) = η⟨g, u⟩ + log Σ x_i·exp(−η·g_i),
+and Hoeffding's lemma bounds the logarithm by −η⟨g, x⟩ + η²·osc(g)²/8.
 
 Machine: the three-point identity and Hedge's identity (SymPy); Young's inequality, the variance
 bound behind Hoeffding's lemma, and the way the parts combine (z3).

@@ -7,11 +7,11 @@ Statement. Write f_t for the gap, δ_t for the gap of the limit point x*, and D_
 In a decomposable game, under Assumption 1 and (S), the right side stays bounded, and f_t = o(λ_t/t)
 along a set of rounds of density 1.
 
-Proof. Lemma 1 with u = x* telescopes to (A). Adding E_t moves V(x*) − v by at most osc(E_t), and x* is
-within O(t^−q) of an optimal strategy of the bounded A_t, so δ_t = O(t^−min(ε, q)). Assumption 1 then
-bounds both sums. Hence τ_T, the sum of f_t/λ_t over T/2 < t ≤ T, tends to 0. Each of these rounds
-with f_t > θ·λ_t/t adds more than θ/T to τ_T, so their share of T is below τ_T/θ, which tends to 0.
-A θ that falls slowly enough gives a single set.
+Proof. Lemma 1 with u = x* telescopes to (A). Adding E_t moves V(x*) − v by at most osc(E_t), and
+x* is within O(t^−q) of an optimal strategy of the bounded A_t, so δ_t = O(t^−min(ε, q)).
+Assumption 1 then bounds both sums. Hence τ_T, the sum of f_t/λ_t over T/2 < t ≤ T, tends to 0.
+Each of these rounds with f_t > θ·λ_t/t adds more than θ/T to τ_T, so their share of T is below
+τ_T/θ, which tends to 0. A θ that falls slowly enough gives a single set.
 
 Machine: the induction step of (A), the effect of E_t, and the counting (z3).
 Prose: the induction itself, the limits, and the choice of θ.

@@ -73,7 +73,10 @@ def test_examples_are_listed_and_copied_but_never_overwrite(cli):
 
 @pytest.mark.parametrize(
     ("argv", "absent"),
-    [(["--help"], "sympy numpy rich"), (["schedule", "t", "--eps", "1", "--q", "1"], "numpy numba cvxpy")],
+    [
+        (["--help"], "sympy numpy rich"),
+        (["schedule", "t", "--eps", "1", "--q", "1"], "numpy numba cvxpy"),
+    ],
 )
 def test_start_up_loads_only_what_is_needed(argv, absent):
     command = [sys.executable, "-X", "importtime", "-m", "theorycheck", *argv]

@@ -113,7 +113,10 @@ def test_splits():
     # A slow common factor belongs in A_t, where it moves nothing.
     best = check(C="(1 + t^-0.1) P + B/t^2", matrices={"P": PENNIES, "B": diagonal("1", "0")})
     assert min(best.eps, best.q) == 2
-    assert check(C=diagonal("1 + 2t/(t + 10^30)")).limit_point == (sp.Rational(1, 4), sp.Rational(3, 4))
+    assert check(C=diagonal("1 + 2t/(t + 10^30)")).limit_point == (
+        sp.Rational(1, 4),
+        sp.Rational(3, 4),
+    )
     assert outcome(check(C=diagonal("2 + (-1)^t")).decomposable) == ("fails", "proof")
 
 

@@ -82,7 +82,8 @@ def test_small_games_that_only_look_labelled(tmp_path):
     [
         '{ 2 3 }\n4 1 0 5 1 4 3 2 5 0 9/2 1/2',
         '{ { "u" "d" } { "l" "c\\"" "r" } } "a { comment"\n'
-        '{ { "" 0, 5 } { "" 4, 1 } { "" 1 4 } { "" 3, 2 } { "" 5, 0 } { "" 4.5, 0.5 } } 2 1 3 4 5 6',
+        '{ { "" 0, 5 } { "" 4, 1 } { "" 1 4 } { "" 3, 2 } { "" 5, 0 } { "" 4.5, 0.5 } }'
+        " 2 1 3 4 5 6",
     ],
 )  # fmt: skip
 def test_gambit_files(tmp_path, body):
@@ -150,7 +151,8 @@ SEEDS = {
     "a.nfg": b'NFG 1 R "" { "A" "B" } { { "u" } { "l" "r" } } { { "" 1, -1 } } 1 0',
     "a.npy": _npy(),
     "a.toml": b'[parameters]\na = 0.7\n[matrices]\nB = { uniform = [0, 1], shape = [2, 2] }\n'
-    b'[game]\nA = { cycle = ["B", [[1, 2], [3, "t"]]] }\n[learner]\nschedule = "t^a"\nstart = [1, 0]\n',
+    b'[game]\nA = { cycle = ["B", [[1, 2], [3, "t"]]] }\n'
+    b'[learner]\nschedule = "t^a"\nstart = [1, 0]\n',
 }  # fmt: skip
 
 
@@ -198,6 +200,8 @@ def test_an_interrupted_write_keeps_the_old_file(tmp_path, monkeypatch):
         ("[game]\nA = [[1]]\n[run]\ndigits = 1000000", "run.digits"),
         ('[game]\nA = "missing.csv"', "missing.csv: cannot be read"),
         ('[game]\nA = [[1]]\n[learner]\npsi = "sqrt(x)"', "convex"),
+        ('[game]\nA = [["sqrt(100 - t)"]]', "game.A: has no real value"),
+        ('[game]\nA = [["1/(t % 3)"]]', "game.A: has no real value"),
         ("[game]\nA = t^2", "line 2"),
     ],
 )

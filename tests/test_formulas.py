@@ -32,7 +32,8 @@ def test_spellings(case):
         (r"\sqrt[3]{t^2}", t ** sp.Rational(2, 3)),
         (r"t \log t \log\log t", t * sp.log(t) * sp.log(sp.log(t))),
         (r"\max\{1, t\}", t),
-        (r"\begin{cases} 1 & t \le 9 \\ t & \text{otherwise} \end{cases}", sp.Piecewise((1, t <= 9), (t, True))),
+        (r"\begin{cases} 1 & t \le 9 \\ t & \text{otherwise} \end{cases}",
+         sp.Piecewise((1, t <= 9), (t, True))),
         ("lambda t: t**0.6", t ** sp.Rational(3, 5)),
         ("λₜ = t²", t**2),
         ("t^¾ + t⁻¹", t ** sp.Rational(3, 4) + 1 / t),
@@ -79,7 +80,42 @@ def test_refusals(text, message):
         parse(text)
 
 
-PIECES = [*"t 2 0 .5 1e3 + - * / ^ ( ) , | ! % < == & { } _ √ ⌊ ⌋ ² e pi if else True x".split()]
+PIECES = [
+    *[
+        "t",
+        "2",
+        "0",
+        ".5",
+        "1e3",
+        "+",
+        "-",
+        "*",
+        "/",
+        "^",
+        "(",
+        ")",
+        ",",
+        "|",
+        "!",
+        "%",
+        "<",
+        "==",
+        "&",
+        "{",
+        "}",
+        "_",
+        "√",
+        "⌊",
+        "⌋",
+        "²",
+        "e",
+        "pi",
+        "if",
+        "else",
+        "True",
+        "x",
+    ]
+]
 PIECES += ["log", "sin", "max(", "Piecewise((", "gamma(", r"\frac", "floor(", "binomial(", "not"]
 
 
@@ -115,7 +151,12 @@ def test_float_values_survive_overflow_cancellation_and_ties(text, oracle):
 
 @pytest.mark.parametrize(
     ("text", "first"),
-    [("t log t", 2), ("log(log(log(t)))", 16), ("t - 10^6", 10**6 + 1), ("t + 1/(t^2 - 250000)", 501)],
+    [
+        ("t log t", 2),
+        ("log(log(log(t)))", 16),
+        ("t - 10^6", 10**6 + 1),
+        ("t + 1/(t^2 - 250000)", 501),
+    ],
 )
 def test_first_round(text, first):
     assert first_round(parse(text), positive=True) == first

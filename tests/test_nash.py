@@ -52,7 +52,13 @@ def test_invariance(matrix, random, power):
 @given(games(), st.data())
 def test_a_projection_makes_an_obtuse_angle_with_every_vertex(matrix, data):
     result = tc.nash_set(matrix)
-    point = np.array(data.draw(st.lists(st.fractions(-2, 2, max_denominator=9), min_size=len(matrix), max_size=len(matrix))))
+    point = np.array(
+        data.draw(
+            st.lists(
+                st.fractions(-2, 2, max_denominator=9), min_size=len(matrix), max_size=len(matrix)
+            )
+        )
+    )
     nearest = np.array(result.project(point))
     assert nearest in result
     assert all((point - nearest) @ (vertex - nearest) <= 0 for vertex in result.vertices)
@@ -77,7 +83,13 @@ def test_a_failed_or_misled_solver_is_repaired(monkeypatch, guess):
 
 def test_kinds_of_input():
     tied = [[0.1, 0.7], [0.7, 0.1], [0.4, 0.4]]
-    for matrix in (tied, np.array(tied), np.array(tied, np.float32), sp.Matrix(tied), np.array(tied, str)):
+    for matrix in (
+        tied,
+        np.array(tied),
+        np.array(tied, np.float32),
+        sp.Matrix(tied),
+        np.array(tied, str),
+    ):
         result = tc.nash_set(matrix)
         assert (result.value, result.dimension) == (Fraction(2, 5), 1)
     assert tc.nash_set([[1, 2], [3, 4]], maximize=True).to_dict()["value"] == "3"

@@ -53,7 +53,11 @@ def test_the_region_picture_is_the_region():
         ("verify drifting --rounds 500 --picture path", "p.png", b"\x89PNG"),
         ("family periodic", "p.svg", b"<?xml"),
         ("schedule t^0.7 --eps 1 --q 1", "p.pdf", b"%PDF"),
-        ("sweep periodic --rounds 300 --vary alpha=0.3,0.8 --out o --picture map", "p.png", b"\x89PNG"),
+        (
+            "sweep periodic --rounds 300 --vary alpha=0.3,0.8 --out o --picture map",
+            "p.png",
+            b"\x89PNG",
+        ),
     ],
 )
 def test_pictures_are_saved(cli, command, name, start):
@@ -82,7 +86,9 @@ def test_the_report_in_a_browser(result, tmp_path):
     flags += " --disable-component-update --disable-sync --dump-dom"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [program("chromium"), *flags.split(), f"--user-data-dir={tmp_path / 'profile'}"]
-    dom = subprocess.run([*command, (tmp_path / "probe.html").as_uri()], capture_output=True, timeout=120)
+    dom = subprocess.run(
+        [*command, (tmp_path / "probe.html").as_uri()], capture_output=True, timeout=120
+    )
     assert b'<title>[[true,true,true],true,true,"holds (proof)"]</title>' in dom.stdout
 
 
@@ -101,6 +107,8 @@ def test_latex_compiles_alone_and_inside_a_paper(result, tmp_path):
     (tmp_path / "paper.tex").write_text(rf"{preamble}\begin{{document}}{inputs}\end{{document}}")
     for name in ("part0", "paper"):
         command = [program("pdflatex"), "-halt-on-error", "-interaction=nonstopmode", name]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+        done = subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, errors="replace"
+        )
         assert done.returncode == 0, done.stdout[-800:]
     assert "?" not in (tmp_path / "part4.tex").read_text()

@@ -55,12 +55,16 @@ def test_a_function_cannot_be_replayed():
     assert tc.recheck(result).certificates.status == "unknown"
 
 
-@pytest.mark.parametrize("record", [[], {"value": "1"}, {"format": 99, "kind": "nash", "inputs": {}}])
+@pytest.mark.parametrize(
+    "record", [[], {"value": "1"}, {"format": 99, "kind": "nash", "inputs": {}}]
+)
 def test_what_is_no_result_is_refused(record):
     with pytest.raises(tc.InputError):
         tc.recheck(record)
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "tests" / "saved").glob("*/*.json")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "tests" / "saved").glob("*/*.json")), ids=lambda p: p.stem
+)
 def test_results_of_every_format_still_open(path):
     assert tc.recheck(path).certificates.status == "holds"

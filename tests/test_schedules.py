@@ -55,7 +55,9 @@ def test_known_schedules(case):
 )
 def test_harder_schedules(formula, eps, expected):
     found = proved(tc.check_schedule(formula, eps=eps, q="oo"))
-    assert [f for f, e in zip(found, expected) if e is not None] == [e for e in expected if e is not None]
+    assert [f for f, e in zip(found, expected) if e is not None] == [
+        e for e in expected if e is not None
+    ]
 
 
 @pytest.mark.parametrize("case", cases("invalid-schedules"))
@@ -76,7 +78,8 @@ def test_a_question_of_diophantine_approximation_stays_unknown(formula):
         ("t + (-1)^t", "fails"), ("2^floor(log2(t)) t^0.1", "holds"), ("1 + 1/t", "fails"),
         ("t (1.5 + sin(log(t)))", "holds"), ("t (1.2 + sin(log(t)))", "fails"),
         ("2t if floor(sqrt(t))^2 == t else t", "fails"), ("1 + floor(t/100)", "holds"),
-        ("t^2/2^floor(log2(t))", "fails"), ("t^0.7/(1.01 + cos(pi (t/2^floor(log2(t)) - 1)))", "fails"),
+        ("t^2/2^floor(log2(t))", "fails"),
+        ("t^0.7/(1.01 + cos(pi (t/2^floor(log2(t)) - 1)))", "fails"),
     ],
 )  # fmt: skip
 def test_monotone(formula, status):

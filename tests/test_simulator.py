@@ -53,7 +53,9 @@ def test_exact_ties_and_shrinking_margins(matrix, rounds, digits):
 def test_a_tiny_margin_is_not_a_tie():
     tilted = [[1, Fraction(-1) + Fraction(1, 10**300)], [-1, 1]]
     for digits in (None, 15):
-        run = tc.simulate(tc.Study(A=tilted, method="pgd", schedule="10 t"), rounds=1, digits=digits)
+        run = tc.simulate(
+            tc.Study(A=tilted, method="pgd", schedule="10 t"), rounds=1, digits=digits
+        )
         assert float(run.x[0]) == pytest.approx(0.6) and run.certain_until == 1
 
 
@@ -98,6 +100,12 @@ def test_each_window_holds_the_true_largest_gap(game, method):
     assert (run.rounds, run.gap) == (200, pytest.approx(gaps[-1], abs=1e-7))
 
 
+def test_a_function_keeps_its_fractions():
+    games = lambda t: [[Fraction(1, 3 * t), 0], [0, 1]], [["1/(3t)", "0"], ["0", "1"]]
+    runs = [tc.simulate(tc.Study(A=a, schedule="t"), rounds=50, digits=40) for a in games]
+    assert runs[0].to_dict()["x"] == runs[1].to_dict()["x"]
+
+
 def test_fresh_noise_is_numpys_stream():
     study = tc.Study(A=drawn(7, fresh=True))
     expected = np.random.default_rng(7).uniform(-5, 5, (9, 20, 31))[[2, 8]]
@@ -118,7 +126,9 @@ def test_gaps_below_rounding_are_marked_and_digits_resolve_them():
 
 
 def test_a_huge_shift_changes_nothing():
-    plain, shifted = (tc.Study(A=np.array(RPS) + s, schedule="t^0.7", start=[0.5, 0.3, 0.2]) for s in (0, 10**17))
+    plain, shifted = (
+        tc.Study(A=np.array(RPS) + s, schedule="t^0.7", start=[0.5, 0.3, 0.2]) for s in (0, 10**17)
+    )
     assert tc.simulate(shifted, rounds=500).gap == pytest.approx(tc.simulate(plain, rounds=500).gap)
 
 

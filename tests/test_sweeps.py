@@ -17,7 +17,17 @@ def test_a_sweep_saves_resumes_and_notices_changes(cli, tmp_path):
     (tmp_path / "s.toml").write_text(
         '[parameters]\nalpha = 0.7\n[game]\nA = "m.csv"\n[learner]\nschedule = "t^alpha"\n'
     )
-    command = "sweep s.toml --rounds 2000 --out out --json --vary alpha=0.4,0.8".split()
+    command = [
+        "sweep",
+        "s.toml",
+        "--rounds",
+        "2000",
+        "--out",
+        "out",
+        "--json",
+        "--vary",
+        "alpha=0.4,0.8",
+    ]
     status, record, _ = cli(*command, "--vary", "learner.method=pgd,=cmd")
     cells = record["cells"]
     assert status == 0
@@ -61,9 +71,13 @@ def cluster(tmp_path):
     (home := tmp_path / "cluster").mkdir()
     common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", "address.json"]
     commands = [["scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0"]]
-    commands += [["worker", "--no-nanny", "--nthreads", "2", "--dashboard-address", "127.0.0.1:0"]] * 2
+    commands += [
+        ["worker", "--no-nanny", "--nthreads", "2", "--dashboard-address", "127.0.0.1:0"]
+    ] * 2
     processes = [
-        subprocess.Popen([sys.executable, "-m", "dask", *command, *common], cwd=home, stderr=subprocess.DEVNULL)
+        subprocess.Popen(
+            [sys.executable, "-m", "dask", *command, *common], cwd=home, stderr=subprocess.DEVNULL
+        )
         for command in commands
     ]
     try:

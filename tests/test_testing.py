@@ -33,7 +33,10 @@ def test_strategies_reach_awkward_cases_and_shrink():
     assert find(testing.games(), lambda game: tc.nash_set(game).dimension == 1) == [[0], [0]]
     assert find(testing.starts(2, interior=False), lambda x: 0 in x) == [1, 0]
     for kind in FAMILY_KINDS:
-        assert find(testing.families(), lambda f, kind=kind: f.kind == kind).family.a.shape == (2, 2)
+        assert find(testing.families(), lambda f, kind=kind: f.kind == kind).family.a.shape == (
+            2,
+            2,
+        )
 
 
 def update(method, sign=1, size=1, pick=np.argmax):

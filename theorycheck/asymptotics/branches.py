@@ -73,7 +73,7 @@ def _settle_a_case(tail: Tail, exprs: Exprs) -> dict | list[Tail] | None:
             if outcome := _settle(tail, node):
                 return outcome
     if tail.sparse is None:
-        # exp(−t·sin²(π√t)) is as large as it gets on the squares; a difference of floors marks them.
+        # exp(−t·sin²(π√t)) peaks on the squares; a difference of floors marks them.
         for expr in exprs:
             nodes = [node for node in expr.atoms(sp.exp) if node.has(sp.sin)]
             nodes += [node for node in expr.atoms(sp.Add) if len(node.atoms(sp.floor)) == 2]

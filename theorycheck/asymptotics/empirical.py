@@ -72,7 +72,9 @@ def _models(x: np.ndarray, y: np.ndarray) -> list[_Model]:
     return [_fit(x, y, rate) for rate in (None, 0.0, *_FADING, *_GROWING)]
 
 
-def _peaks(x: np.ndarray, y: np.ndarray, width: float, tilt: float) -> tuple[np.ndarray, np.ndarray]:
+def _peaks(
+    x: np.ndarray, y: np.ndarray, width: float, tilt: float
+) -> tuple[np.ndarray, np.ndarray]:
     """The highest point of each block of `width` octaves, once the trend `tilt` is removed."""
     blocks = np.floor((x[-1] - x) / (width * np.log(2)) + 1e-9)
     order = np.lexsort((tilt * x - y, -blocks))

@@ -7,7 +7,16 @@ import sympy as sp
 
 from theorycheck.asymptotics.scale import ONE, Scale, T
 from theorycheck.asymptotics.series import Series, Shallow
-from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, THETA, ZERO, Signs, Wobble, Wobbles
+from theorycheck.asymptotics.wobbles import (
+    ANY,
+    NEGATIVE,
+    POSITIVE,
+    THETA,
+    ZERO,
+    Signs,
+    Wobble,
+    Wobbles,
+)
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import sign_of
 from theorycheck.formula.nodes import Mod, canonical, lowered, t

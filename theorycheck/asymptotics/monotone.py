@@ -50,7 +50,9 @@ def _steps(tail: Tail, expr: sp.Expr) -> Signs:
     if not expr.has(sp.floor, sp.ceiling, Mod):
         # The derivative cancels far less than the difference, where it is as easy to expand.
         kinds = {type(node) for node in expr.atoms(sp.Function) if node.has(t)}
-        if kinds <= {sp.exp, sp.log, sp.atan} and all(p.base.is_positive is not False for p in expr.atoms(sp.Pow)):
+        if kinds <= {sp.exp, sp.log, sp.atan} and all(
+            p.base.is_positive is not False for p in expr.atoms(sp.Pow)
+        ):
             return tail.signs(expr.diff(t))
         return tail.signs(expr.xreplace({t: t + 1}) - expr)
     if expr.is_Add or isinstance(expr, _INCREASING):
@@ -65,7 +67,7 @@ def _steps(tail: Tail, expr: sp.Expr) -> Signs:
 
 
 def classes_differ(growths: list[Growth]) -> bool:
-    """Whether a formula keeps jumping by a factor, between a sparse set and the rounds beside it."""
+    """Whether a formula keeps jumping by a factor, from one class of rounds to another."""
     steady = [
         growth
         for growth in growths

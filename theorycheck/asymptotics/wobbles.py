@@ -133,7 +133,9 @@ class Wobbles:
     def enclosure(self, coefficient: sp.Expr) -> tuple[float, float]:
         with precision(64):
             ends = {symbol: self._ends(symbol) for symbol in coefficient.free_symbols}
-            ball = arb(compiled(coefficient)({s: arb(a).union(arb(b)) for s, (a, b) in ends.items()}))
+            ball = arb(
+                compiled(coefficient)({s: arb(a).union(arb(b)) for s, (a, b) in ends.items()})
+            )
             return float(ball.lower()), float(ball.upper())
 
     def samples(self, symbols: Iterable[sp.Symbol], count: int) -> Iterator[dict]:

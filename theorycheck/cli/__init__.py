@@ -15,7 +15,7 @@ from theorycheck.core.result import Result
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Exit status: 2 for bad input; else 1 if a deciding verdict fails, 3 if one is unknown, and 0."""
+    """Returns 2 for bad input; else 1 if a deciding verdict fails, 3 if one is unknown, or 0."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

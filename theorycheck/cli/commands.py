@@ -97,11 +97,16 @@ def fit(args: Namespace) -> Any:
 def verify(args: Namespace) -> Any:
     with at("--gap"):
         gaps = {} if args.gap is None else {"gaps": [rational(args.gap)]}
-    return _watched(tc.verify, "rounds", _study(args), rounds=args.rounds, digits=args.digits, **gaps)
+    return _watched(
+        tc.verify, "rounds", _study(args), rounds=args.rounds, digits=args.digits, **gaps
+    )
 
 
 def falsify(args: Namespace) -> Any:
-    kinds = {key: text and _items(text) for key, text in (("games", args.games), ("schedules", args.schedules))}
+    kinds = {
+        key: text and _items(text)
+        for key, text in (("games", args.games), ("schedules", args.schedules))
+    }
     options = {"method": args.method, "seed": args.seed, "examples": args.examples}
     result = _watched(tc.falsify, "studies", args.claim, **kinds, **options)
     if args.study_out and result.study:

@@ -131,7 +131,9 @@ def _first_data_row(rows: list[list[str]], width: int) -> int | None:
     """Past the titles and the header. A row of data with a mistake in it is not skipped."""
     labelled = not is_number(rows[-1][0])
     worded = list(takewhile(lambda cells: not is_number(cells[0]), rows))
-    start = max((k + 1 for k, cells in enumerate(worded) if not any(map(is_number, cells))), default=0)
+    start = max(
+        (k + 1 for k, cells in enumerate(worded) if not any(map(is_number, cells))), default=0
+    )
     start = 0 if labelled else start
     for k, cells in enumerate(rows[start:], start):
         if not any(map(is_number, cells)):
@@ -140,7 +142,9 @@ def _first_data_row(rows: list[list[str]], width: int) -> int | None:
             heading = not cells[0] and _counts(cells[1:])
         elif is_number(cells[0]):
             index = [row[0] for row in rows[k + 1 :]]
-            heading = len(cells) == width - 1 > 1 and _counts(cells) and _counts(index) and len(index) > 1
+            heading = (
+                len(cells) == width - 1 > 1 and _counts(cells) and _counts(index) and len(index) > 1
+            )
         else:
             heading = _is_prose(cells) or not labelled or len(cells) < width - 1
         if not heading:

@@ -89,13 +89,16 @@ class Audit:
 
     def check(self, played: Played) -> Inequality:
         regret, variance, travel = self.sums
+        assert self.mirror.sigma
         variance /= self.mirror.sigma
         point, dual = (np.array(values, float) for values in (played.x, played.dual))
         final = self.mirror.divergence(self.reference, point, dual)
         self.least = min(self.least, self.initial + variance - regret - final)
         tolerance = 1e-9 * (1 + travel + variance + self.initial)
         self.regrets += (regret,)
-        return Inequality(self.initial, regret, variance, final, self.least, tolerance, self.regrets)
+        return Inequality(
+            self.initial, regret, variance, final, self.least, tolerance, self.regrets
+        )
 
 
 @compiled

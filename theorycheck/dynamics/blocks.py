@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -67,7 +68,7 @@ class Game:
         """Short enough to stay in the cache, and to answer Ctrl-C at once."""
         entries = self.shape[0] * self.shape[1]
         most = (1 << 19) // entries if self.sampled else (1 << 29) // entries
-        return max(1, min(1 << 15, most, (1 << 20) // (len(self.terms) + 1)))
+        return max(1, min(1 << 14, most, (1 << 20) // (len(self.terms) + 1)))
 
     def block(self, first: int, count: int) -> Block:
         rounds = np.arange(first, first + count)
@@ -88,7 +89,7 @@ class Game:
             else:
                 scale += abs(factor) * np.maximum(sample.max(axis=(1, 2)), -sample.min(axis=(1, 2)))
         if len(samples) > 1:
-            extra = sum(f[:, None, None] * sample for f, sample in zip(factors, samples))
+            extra: Any = sum(f[:, None, None] * sample for f, sample in zip(factors, samples))
             extra_weight = np.ones(count)
         else:
             extra, extra_weight = (*samples, *factors) or (np.empty((0, *self.shape)), np.empty(0))
@@ -118,6 +119,8 @@ def _distinct(matrices: list[Matrix]) -> list[int]:
     """The first of each set of columns that are equal in every round."""
     first: dict[tuple, int] = {}
     for j in range(matrices[0].shape[1]):
-        parts = (m.floats[:, j].tobytes() if m.from_floats else (*m.exact[0][:, j],) for m in matrices)
+        parts = (
+            m.floats[:, j].tobytes() if m.from_floats else (*m.exact[0][:, j],) for m in matrices
+        )
         first.setdefault(tuple(parts), j)
     return list(first.values())

@@ -20,7 +20,7 @@ class Certainty:
 
 @dataclass(frozen=True)
 class Played:
-    """Numbers are floats or mpmath's. `peak` is None if no gap beats the window's largest so far."""
+    """Numbers are floats or mpmath's. `peak` is None if no gap beats the window's largest."""
 
     peak: tuple[Any, int] | None
     floor: Any

@@ -47,7 +47,9 @@ def run(c: Sum, learner: Learner, plan: Plan) -> RunResult:
     first = starting_round(c, learner)
     game = Game(c, learner.schedule, distinct_columns=learner.rule is None)
     if plan.series and plan.rounds * (c.shape[0] + 1) > limits.SERIES_NUMBERS:
-        raise InputError(f"a series holds at most {limits.SERIES_NUMBERS:,} numbers; play fewer rounds")
+        raise InputError(
+            f"a series holds at most {limits.SERIES_NUMBERS:,} numbers; play fewer rounds"
+        )
     for _ in range(_RESTARTS):
         if first > plan.rounds:
             raise InputError(
@@ -103,7 +105,10 @@ def _run_from(first: int, game: Game, learner: Learner, plan: Plan) -> RunResult
             block = game.block(start, count)
             open_window = windows[-1] if windows and window_end(start - 1) >= start else None
             played = engine.play(block, open_window.max_gap if open_window else -1e300)
-            windows = (*windows[: len(windows) - bool(open_window)], _extend(open_window, block, played))
+            windows = (
+                *windows[: len(windows) - bool(open_window)],
+                _extend(open_window, block, played),
+            )
             reason = plan.watch(windows) if block.last < plan.rounds else None
             if audit:
                 audit.add(block, played)
@@ -138,8 +143,14 @@ def _extend(window: Window | None, block: Block, played: Played) -> Window:
     if window is None:
         assert played.peak is not None
         gap, at = played.peak
-        return Window(block.first, block.last, gap, int(at), played.floor, least, most, played.duality)
-    gap, at = played.peak if played.peak and played.peak[0] > window.max_gap else (window.max_gap, window.at)
+        return Window(
+            block.first, block.last, gap, int(at), played.floor, least, most, played.duality
+        )
+    gap, at = (
+        played.peak
+        if played.peak and played.peak[0] > window.max_gap
+        else (window.max_gap, window.at)
+    )
     return Window(
         window.first, block.last, gap, int(at), max(window.floor, played.floor),
         min(least, window.least_bound), max(most, window.most_bound),

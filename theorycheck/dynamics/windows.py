@@ -32,5 +32,3 @@ def window_end(t: int) -> int:
     top = 1 << (t - 1).bit_length()
     middle = isqrt(top * top // 2)
     return middle if t <= middle else top
-
-

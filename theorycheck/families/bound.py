@@ -15,7 +15,9 @@ from theorycheck.formula.multiprecision import value_range
 def bound(a: Sum) -> tuple[float, Basis]:
     """By interval arithmetic over all t where that is finite, else the largest sampled norm."""
     if a.sampled:
-        return max((abs(m).sum(axis=(1, 2)).max() for _, m in sample(a, 2**22)), default=0), "evidence"
+        return max(
+            (abs(m).sum(axis=(1, 2)).max() for _, m in sample(a, 2**22)), default=0
+        ), "evidence"
     basis: Basis = "proof"
     centre, radius = np.zeros(a.shape), np.zeros(a.shape)
     for term in a.formulas:

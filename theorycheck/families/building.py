@@ -39,6 +39,9 @@ class Builder:
             raise InputError(f"has the shape {built.shape} where {shape} is needed")
         if len(built.terms) * built.shape[0] * built.shape[1] > 10 * limits.MATRIX_ENTRIES:
             raise InputError("has too many different terms for its size; use named matrices")
+        if built.first_round > limits.LATEST_START:
+            late = built.first_round - 1
+            raise InputError(f"has no real value as late as t = {late:,}; define it for all large t")
         return built
 
     def _build(self, spec: Any, shape: tuple[int, int] | None) -> Sum:
@@ -97,7 +100,7 @@ class Builder:
         return Sum(shape).with_terms(terms)
 
     def _uniform(self, spec: dict[str, Any]) -> Sum:
-        pairs = [spec["uniform"], spec.get("shape")]
+        pairs: list[Any] = [spec["uniform"], spec.get("shape")]
         if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
             raise InputError("write { uniform = [low, high], shape = [rows, columns], seed = 0 }")
         low, high = (float(constant(end, self.parameters)) for end in pairs[0])

@@ -95,7 +95,9 @@ class FamilyResult(Result):
     def fields(self) -> dict[str, Any]:
         found = {
             "decomposable": self.decomposable,
-            "clauses": {name: getattr(self, name) for name in ("bounded", "vanishing", "converging")},
+            "clauses": {
+                name: getattr(self, name) for name in ("bounded", "vanishing", "converging")
+            },
             "eps": self.eps,
             "q": self.q,
             "limit_point": self.limit_point,
@@ -109,7 +111,9 @@ class FamilyResult(Result):
                 found |= {f"{name}_attained": rate.attained, f"{name}_is_supremum": rate.exact}
                 found[f"{name}_order"] = rate.upper.expr if rate.upper else "0"
             elif rate is not None:
-                found[f"{name}_interval"] = [sp.oo if x == np.inf else x for x in (rate.low, rate.high)]
+                found[f"{name}_interval"] = [
+                    sp.oo if x == np.inf else x for x in (rate.low, rate.high)
+                ]
         if not self.family.split:
             found["split"] = {"A": self.family.a, "E": self.family.e}
         if self.alternative is not None:
@@ -149,7 +153,7 @@ def _only_noise(sequence: Sum) -> bool:
 def _best_split(c: Sum) -> tuple[FamilyResult, bool]:
     """The split with the largest min(ε, q), and whether every split is proved to fail."""
     candidates, _ = _attempt(lambda: list(splits(c)))
-    results = []
+    results: list[FamilyResult] = []
     for family in candidates or [Family(c, Sum(c.shape))]:
         result = _judge(replace(family, split=False), sampling=not results)
         results.append(result)
@@ -213,7 +217,7 @@ def _decays(size: Size | None, what: str, tex: str, letter: str) -> Verdict | No
     assert size.lower is not None
     return proof(
         False,
-        f"{what} is of order {pretty(size.lower.expr)} or more infinitely often, so no {letter} > 0",
+        f"{what} is of order {pretty(size.lower.expr)} or more infinitely often, so {letter} = 0",
         rf"{tex} is of order ${latex(size.lower.expr)}$ or more infinitely often.",
     )
 
@@ -223,7 +227,9 @@ def _bounded(size: Size | None) -> Verdict | None:
         return proof(True, "A_t is bounded", "The matrices $A_t$ are bounded.")
     if size is not None and size.lower is not None and size.lower > ONE:
         reason = f"A_t is unbounded: an entry reaches the order {pretty(size.lower.expr)}"
-        return proof(False, reason, rf"An entry of $A_t$ reaches the order ${latex(size.lower.expr)}$.")
+        return proof(
+            False, reason, rf"An entry of $A_t$ reaches the order ${latex(size.lower.expr)}$."
+        )
     return None
 
 
@@ -256,7 +262,9 @@ def _judge(family: Family, sampling: bool = True) -> FamilyResult:
     if vanishing is None:
         vanishing, eps_rate = evidence.vanishing(family.e) if sampling else (skipped, None)
     if converging is None:
-        converging, q_rate, point = evidence.limit_point(family.a) if sampling else (skipped, None, None)
+        converging, q_rate, point = (
+            evidence.limit_point(family.a) if sampling else (skipped, None, None)
+        )
         limit, structure = Limit(point), Structure()
     doubts = dict.fromkeys(f"no proof: {d}" for d in (a_doubt, e_doubt, limit_doubt) if d)
     rates = f"ε = {_exponent(eps_rate)} and q = {_exponent(q_rate)}".replace("oo", "∞")

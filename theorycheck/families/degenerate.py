@@ -42,7 +42,9 @@ def _follow(leader: MovingGame, path: list[sp.Expr], games: list[MovingGame]) ->
         series = tail.series(weight)
         limit = sp.simplify(series.parts()[1])
         if limit.free_symbols:
-            values = [rounded(limit.xreplace(at)) for at in tail.wobbles.samples(limit.free_symbols, 9)]
+            values = [
+                rounded(limit.xreplace(at)) for at in tail.wobbles.samples(limit.free_symbols, 9)
+            ]
             middle = sp.Rational(min(values) + max(values)) / 2
             if all(tail.recurs((limit - middle, side)) for side in (POSITIVE, NEGATIVE)):
                 return Limit(None, witness=f"the weight of row {i} keeps oscillating, for {tail}")

@@ -64,7 +64,7 @@ def vanishing(e: Sum) -> tuple[Verdict, Estimate | None]:
 
 
 def settling(c: Sum) -> tuple[Verdict, Estimate | None, np.ndarray | None]:
-    """Whether C_t tends to one matrix, by how much it varies over two octaves; and its last sample."""
+    """Whether C_t tends to one matrix, by its spread over two octaves; and its last sample."""
     drawn = sample(c, LAST)
     if not drawn:
         return unknown("too few rounds"), None, None

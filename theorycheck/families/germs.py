@@ -14,6 +14,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.core.errors import Undecided
 from theorycheck.families.regimes import Regime
+from theorycheck.games.matrix import support
 from theorycheck.games.simplex import Tableau
 
 
@@ -75,7 +76,7 @@ class MovingGame:
         self.ring = Ring(self.tail, self.columns)
         self.tableau = self._fresh()
         guess = regime.snapshot(10**40).solution
-        if not self.tableau.enter(*(np.flatnonzero(s).tolist() for s in (guess.y, guess.x))):
+        if not self.tableau.enter(support(guess.y), support(guess.x)):
             self.tableau = self._fresh()
         self.tableau.maximise()
 
@@ -114,4 +115,6 @@ class MovingGame:
         ring = Ring(self.tail, [*rows, [0] * m + [1] * 2 * m, objective])
         *a, b, c = ring.rows
         best = Tableau(a, b, c, ring.sign).maximise()
-        return [self._ratio(ring, best.primal[i] - best.primal[m + i], best.scale) for i in range(m)]
+        return [
+            self._ratio(ring, best.primal[i] - best.primal[m + i], best.scale) for i in range(m)
+        ]

@@ -12,7 +12,7 @@ from theorycheck.families.degenerate import prove_in_general
 from theorycheck.families.limit import Limit
 from theorycheck.families.regimes import Games, Regime, rounded
 from theorycheck.families.terms import Term, independent
-from theorycheck.games.matrix import Matrix, Vector, integers
+from theorycheck.games.matrix import Matrix, Vector, integers, support
 from theorycheck.games.nash import NashSet
 from theorycheck.games.solve import approximate
 
@@ -80,7 +80,7 @@ def _clusters(regime: Regime) -> Iterator[NashSet]:
 
 
 def _clearly_apart(regimes: list[Regime]) -> list[Regime] | None:
-    """Disjointness with a margin a thousand times any rounding error, so rounding proves nothing."""
+    """Disjointness, with a margin that is a thousand times any rounding error."""
     reach = sum(abs(matrix.floats).max() for matrix in regimes[0].games.matrices)
     owners, blocks = [], []
     for regime in regimes[:12]:
@@ -113,8 +113,8 @@ def _distance(regime: Regime, point: Vector) -> Size | None:
         if limit.solution.nondegenerate:
             # The same basis stays optimal and tends to an invertible matrix, so the distance has
             # the order of the differences between the payoffs that should be equal.
-            support = np.flatnonzero(limit.opponent)
-            payoffs = (np.array(matrix.against(point))[support] for matrix in matrices)
+            replies = support(limit.opponent)
+            payoffs = (np.array(matrix.against(point))[replies] for matrix in matrices)
             differences = [_row(p - p[0]) for p in payoffs]
             terms = independent(list(map(Term, regime.coefficients, differences)))
             size = regime.relative([term.coefficient for term in terms])

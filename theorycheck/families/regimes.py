@@ -93,7 +93,7 @@ class Regime:
 
     @cached_property
     def direction(self) -> list[sp.Expr]:
-        """The limit of the coefficients up to a positive factor. It may wobble, or be irrational."""
+        """The limit of the coefficients up to a positive factor. It may wobble or be irrational."""
         multiples = self.lead[1]
         for multiple in multiples:
             if (signs := self.tail.wobbles.signs(multiple)) in (POSITIVE, NEGATIVE):

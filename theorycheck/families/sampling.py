@@ -1,4 +1,4 @@
-"""Nash sets of sampled rounds, from CVXPY. They give evidence, and an independent view of proofs."""
+"""Nash sets of sampled rounds, from CVXPY. They give evidence, and a second view of proofs."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,7 +35,7 @@ def bursts(sequence: Sum, last: int) -> list[np.ndarray]:
 
 def sample(sequence: Sum, last: int) -> list[tuple[np.ndarray, np.ndarray]]:
     """Bursts with their matrices, as far as float64 or the user's function goes."""
-    found = []
+    found: list[tuple[np.ndarray, np.ndarray]] = []
     for rounds in bursts(sequence, last):
         try:
             with np.errstate(all="ignore"):
@@ -89,7 +89,7 @@ class Sampled:
 
 
 def nearest(sets: list[Sampled], centre: np.ndarray | None = None) -> tuple[np.ndarray, float]:
-    """The strategy whose largest ℓ∞ distance to the sets is least, or that distance for `centre`."""
+    """The largest ℓ∞ distance to the sets, from `centre` or from the best strategy for that."""
     import cvxpy as cp
 
     if centre is not None and all(one.point is not None for one in sets):

@@ -6,9 +6,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import sympy as sp
 
 from theorycheck.core.errors import InputError, at
-from theorycheck.games.matrix import Matrix, check_shape
+from theorycheck.games.matrix import Matrix, check_shape, rows_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,9 @@ class Stack:
 
     def __post_init__(self) -> None:
         if self.array.ndim != 3 or not len(self.array):
-            raise InputError(f"a stack has the shape (rounds, rows, columns), not {self.array.shape}")
+            raise InputError(
+                f"a stack has the shape (rounds, rows, columns), not {self.array.shape}"
+            )
         check_shape(self.shape)
         finite = np.isfinite(self.array.min(axis=(1, 2))) & np.isfinite(self.array.max(axis=(1, 2)))
         if not finite.all():
@@ -58,14 +61,21 @@ class Stack:
 
 @dataclass(frozen=True)
 class Function:
-    """A Python function from the round to a matrix. It must give the same matrix when asked again."""
+    """A Python function from the round to a matrix. Asked again, it must give the same one."""
 
     function: Callable[[int], Any]
     length = None
 
     @cached_property
     def shape(self) -> tuple[int, int]:
-        return Matrix.of(self._call(1)).shape
+        return self.exact(1).shape
+
+    def exact(self, round_: int) -> Matrix:
+        """Fractions stay exact, and SymPy's irrationals keep 300 digits."""
+        value = self._call(round_)
+        if isinstance(value, np.ndarray) and value.dtype == float:
+            return Matrix.of(value)
+        return Matrix.of([[_digits(entry) for entry in row] for row in rows_of(value)])
 
     def _call(self, round_: int) -> Any:
         try:
@@ -86,8 +96,16 @@ class Function:
                 raise InputError(f"the function's shape at t = {round_} is not {self.shape}")
             slot[:] = array
         if not (finite := np.isfinite(block).all(axis=(1, 2))).all():
-            raise InputError(f"the function gives a NaN or infinity at t = {first + finite.argmin()}")
+            raise InputError(
+                f"the function gives a NaN or infinity at t = {first + finite.argmin()}"
+            )
         return block
+
+
+def _digits(entry: Any) -> Any:
+    if isinstance(entry, sp.Float | bool | np.bool_):
+        return float(entry)
+    return entry.evalf(300) if isinstance(entry, sp.Expr) and not entry.is_Rational else entry
 
 
 Source = Noise | Stack | Function

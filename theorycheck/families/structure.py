@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from math import lcm
 
-import sympy as sp
-
 from theorycheck.asymptotics.monotone import decreases
 from theorycheck.asymptotics.scale import ONE
 from theorycheck.asymptotics.size import Size, size_on

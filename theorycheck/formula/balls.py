@@ -266,7 +266,7 @@ _CONSTANTS: dict[sp.Basic, Callable[[], Value]] = {
     sp.true: lambda: True,
     sp.false: lambda: False,
 }
-_OPERATIONS: dict[type, Callable[..., Value]] = {
+_OPERATIONS: dict[type, Any] = {
     sp.Add: operator.add,
     sp.Mul: operator.mul,
     sp.Not: operator.not_,
@@ -278,4 +278,5 @@ _OPERATIONS: dict[type, Callable[..., Value]] = {
     sp.log: _log,
     sp.gamma: _gamma,
     sp.harmonic: _harmonic,
-} | {f: _method(f.__name__) for f in (sp.exp, sp.sin, sp.cos, sp.atan, sp.tanh, sp.erf)}
+}
+_OPERATIONS |= {f: _method(f.__name__) for f in (sp.exp, sp.sin, sp.cos, sp.atan, sp.tanh, sp.erf)}

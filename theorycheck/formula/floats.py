@@ -4,7 +4,7 @@ Rounds whose bound is too wide, through cancellation, overflow or a near tie in 
 comparison, are computed again in extended precision, and then in balls.
 """
 
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,8 @@ class UndefinedAt(ArithmeticError):
 
 def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
     """The values at `rounds`, and a bound on their relative errors."""
+    if law := _power_law(expr):
+        return _evaluate_law(*law, rounds)
     values, wrong, worst = _attempt(expr, rounds, np.float64)
     if wrong.size:
         values[wrong], again, _ = _attempt(expr, rounds[wrong], np.longdouble)
@@ -35,6 +37,26 @@ def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
         except (Undefined, Unsure):
             raise UndefinedAt(next(int(n) for n in rounds[wrong] if not defined(expr, n))) from None
     return values, worst
+
+
+@lru_cache(maxsize=4096)
+def _power_law(expr: sp.Expr) -> tuple[float, float] | None:
+    """c and p, if `expr` is a c·t^p that can neither cancel nor leave float64's range."""
+    factor, power = expr.as_coeff_exponent(t)
+    if factor.is_Rational and power.is_Rational and 1e-100 < abs(factor) < 1e100 and abs(power) < 9:
+        return float(factor), float(power)
+    return None
+
+
+def _evaluate_law(factor: float, power: float, rounds: np.ndarray) -> tuple[np.ndarray, float]:
+    if power == 0:
+        return np.full(len(rounds), factor), 2e-16
+    values = rounds.astype(float)
+    values **= power
+    if factor != 1:
+        values *= factor
+    # A fractional exponent is rounded, and log t < 44 magnifies that.
+    return values, 5e-16 if power.is_integer() else 5e-16 + 5e-15 * abs(power)
 
 
 def defined(expr: sp.Expr, round_: int) -> bool:
@@ -76,7 +98,8 @@ class _Block:
 
     def compute(self, expr: sp.Basic) -> Pair:
         if isinstance(expr, sp.Piecewise):
-            value, error = np.nan, np.nan
+            value: Any = np.nan
+            error: Any = np.nan
             for piece, condition in reversed(expr.args):
                 (new, new_error), (holds, doubt) = self(piece), self.condition(condition)
                 value = np.where(holds, new, value)
@@ -94,7 +117,9 @@ class _Block:
             values, errors = zip(*map(self, expr.args))
             pick: Any = np.maximum if isinstance(expr, sp.Max) else np.minimum
             value = reduce(pick, values)
-            return value, sum(np.where(abs(v - value) > 2 * e, 0, e) for v, e in zip(values, errors))
+            return value, sum(
+                np.where(abs(v - value) > 2 * e, 0, e) for v, e in zip(values, errors)
+            )
         if isinstance(expr, Mod):
             a, b = expr.args
             product = self.rounded(*self.multiply(self(-b), self.floor(a / b)), b.is_integer)

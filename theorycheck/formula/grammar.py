@@ -1,11 +1,11 @@
 """The grammar of formulas: recursive descent from tokens to a SymPy expression.
 
-    choice     = condition ["if" condition "else" choice]
-    condition  = comparison {("&" | "or") comparison}
-    comparison = sum {("<" | "<=" | "==" | …) sum}
-    sum        = product {("+" | "-") product}
-    product    = signed {["*" | "/" | "//" | "%"] signed}
-    signed     = {"-" | "+" | "~"} atom {"!"} ["^" signed]
+choice     = condition ["if" condition "else" choice]
+condition  = comparison {("&" | "or") comparison}
+comparison = sum {("<" | "<=" | "==" | …) sum}
+sum        = product {("+" | "-") product}
+product    = signed {["*" | "/" | "//" | "%"] signed}
+signed     = {"-" | "+" | "~"} atom {"!"} ["^" signed]
 """
 
 import re
@@ -68,7 +68,10 @@ _LOGIC: dict[str, tuple[Callable[..., Any], range]] = {
     "And": (lambda *parts: sp.And(*map(_truth, parts)), range(1, 500)),
     "Or": (lambda *parts: sp.Or(*map(_truth, parts)), range(1, 500)),
     "Not": (lambda part: sp.Not(_truth(part)), range(1, 2)),
-} | {name: _relation(getattr(sp, name.title())) for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+}
+_LOGIC |= {
+    name: _relation(getattr(sp, name.title())) for name in ("eq", "ne", "lt", "le", "gt", "ge")
+}
 _CALLS = FUNCTIONS | {name.lower(): rule for name, rule in _LOGIC.items()}
 
 
@@ -266,7 +269,7 @@ class Parser:
             raise self.fault(f"'{name}' is not a function; {hint}", back=1)
         if not self.free:
             raise self.fault(f"'{name}' is not defined; {suggest(name, self.names)}", back=1)
-        if re.fullmatch(r"(?i)inf|oo|infty|nan|[a-z]?t|t[a-z]|t?(log|ln|sqrt|sin|cos)t", name):
+        if re.fullmatch(r"(?i)inf|oo|infty|nan|[a-z]t|t[a-z]|t?(log|ln|sqrt|sin|cos)t", name):
             raise self.fault(f"'{name}' is unclear; the round is t, as in c*t or log(t)", back=1)
         return sp.Symbol(name, real=True)
 

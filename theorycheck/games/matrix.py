@@ -53,9 +53,8 @@ def integers(vector: Iterable[Fraction]) -> tuple[np.ndarray, int]:
     return over_common_denominator((x.numerator, x.denominator) for x in vector)
 
 
-def weighted_rows(weights: Any, entries: np.ndarray) -> np.ndarray:
-    used = [i for i, weight in enumerate(weights) if weight]
-    return np.array(weights, object)[used] @ entries[used]
+def support(vector: Vector) -> list[int]:
+    return [i for i, weight in enumerate(vector) if weight]
 
 
 def _printed(floats: np.ndarray) -> tuple[np.ndarray, int]:
@@ -90,7 +89,9 @@ class Matrix:
             if source.dtype.kind != "f":
                 return Matrix(np.array((source + 0).tolist(), object))
             if np.isfinite(source).all():
-                return Matrix(np.array(source if source.dtype == float else source.astype(str), float))
+                return Matrix(
+                    np.array(source if source.dtype == float else source.astype(str), float)
+                )
         rows, ratios = rows_of(source), []
         for i, row in enumerate(rows, 1):
             for j, entry in enumerate(row, 1):
@@ -130,10 +131,11 @@ class Matrix:
         shifted = self.exact[0] - self.exact[0].min()
         return (shifted / (shifted.max() or 1)).astype(float)
 
-    def column(self, j: int) -> tuple[np.ndarray, int]:
+    def block(self, rows: Any, columns: Any) -> tuple[np.ndarray, int]:
+        """Part of `exact`, which need not be found whole."""
         if "exact" in self.__dict__:
-            return self.exact[0][:, j], self.exact[1]
-        return _printed(self.floats[:, j])
+            return self.exact[0][rows][:, columns], self.exact[1]
+        return _printed(self.floats[rows][:, columns])
 
     def shifted(self, amount: Fraction) -> Matrix:
         numerators, denominator = self.exact
@@ -149,8 +151,9 @@ class Matrix:
     def against(self, x: Iterable[Fraction]) -> list[Fraction]:
         """xᵀM, the payoff of each column."""
         weights, denominator = integers(x)
-        sums = weighted_rows(weights, self.exact[0])
-        return [Fraction(total, denominator * self.exact[1]) for total in sums]
+        used = np.flatnonzero(weights)
+        entries, unit = self.block(used, slice(None))
+        return [Fraction(total, denominator * unit) for total in weights[used] @ entries]
 
     @property
     def transposed(self) -> Matrix:

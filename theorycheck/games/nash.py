@@ -63,7 +63,7 @@ class NashSet(Result):
 
     @cached_property
     def sharpness(self) -> float | None:
-        """The largest μ with V(x) − v ≥ μ·dist₂(x, X*): inf if all x are optimal, None if too costly."""
+        """The largest μ with V(x) − v ≥ μ·dist₂(x, X*), which may be inf; None if too costly."""
         if (vertices := self.vertices) is None:
             return None
         return self._if_affordable(

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from theorycheck.games.cones import extreme_rays, independent_rows, null_space, primitive
-from theorycheck.games.matrix import Matrix, Vector, from_flint, integers, to_flint
+from theorycheck.games.matrix import Matrix, Vector, from_flint, integers, support, to_flint
 from theorycheck.games.simplex import deepest
 from theorycheck.games.solve import Solution, solved
 
@@ -28,17 +28,21 @@ class Polytope:
     @staticmethod
     def optimal(matrix: Matrix, solution: Solution) -> Polytope:
         """By complementary slackness with the opponent's strategy, most of the game drops out."""
-        entries, m = matrix.exact[0], matrix.shape[0]
+        m, free = matrix.shape[0], solution.best_rows
         origin, denominator = integers(solution.x)
-        free = np.flatnonzero(solution.row_slack == 0)
-        equal = entries[np.ix_(free, np.flatnonzero(solution.y))].T
-        within = null_space(np.vstack([equal, np.ones(len(free), object)]))
+        within = np.empty((0, free.sum()), object)
+        if not solution.nondegenerate:
+            entries = matrix.exact[0]
+            equal = entries[free][:, support(solution.y)].T
+            within = null_space(np.vstack([equal, np.ones(free.sum(), object)]))
         directions = np.zeros((len(within), m), object)
         directions[:, free] = within
         none = np.empty(0, object)
         while len(directions):
             payoffs = origin @ entries
-            walls = np.vstack([-directions.T, from_flint(to_flint(directions) * to_flint(entries)).T])
+            walls = np.vstack(
+                [-directions.T, from_flint(to_flint(directions) * to_flint(entries)).T]
+            )
             room = np.concatenate([origin, payoffs.max() - payoffs])
             rows = primitive(np.column_stack([walls, room])[(walls != 0).any(axis=1)])
             rows = np.array(list(dict.fromkeys(map(tuple, rows))), object)
@@ -98,11 +102,13 @@ class Polytope:
             goal, goal_scale, multipliers = self._nearest_on(active, pull, weight)
             now = (self.room * scale - self.walls @ z) * goal_scale
             then = (self.room * goal_scale - self.walls @ goal) * scale
-            if blocks := [(Fraction(now[i], now[i] - then[i]), i) for i in np.flatnonzero(then < 0)]:
+            if blocks := [
+                (Fraction(now[i], now[i] - then[i]), i) for i in np.flatnonzero(then < 0)
+            ]:
                 share, wall = min(blocks)
                 moved = z * (1 - share) / scale + goal * share / goal_scale
                 z, scale = integers(moved)
-                active.append(wall)
+                active.append(int(wall))
             elif (multipliers >= 0).all():
                 return self.point(goal, goal_scale)
             else:

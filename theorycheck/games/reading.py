@@ -72,7 +72,12 @@ def _refuse_default_labels(rows: list[list[str]], top: bool, side: bool, line: i
     for unlabelled, lines, place, least in places:
         counting = lines[0] == [str(k) for k in range(len(lines[0]))]
         decimals = all("." in cell for cells in lines[1:] for cell in cells)
-        if unlabelled and counting and len(lines) > 1 and len(lines[0]) >= (2 if decimals else least):
+        if (
+            unlabelled
+            and counting
+            and len(lines) > 1
+            and len(lines[0]) >= (2 if decimals else least)
+        ):
             raise InputError(
                 f"{place} reads 0, 1, …, which could be payoffs or pandas' default labels; "
                 "delete it if it holds labels, or write its 0 as 0.0 if it holds payoffs"

@@ -1,14 +1,16 @@
 """One optimal pair: CVXPY proposes the supports, and exact arithmetic certifies or repairs."""
 
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from flint import fmpz_mat
 
-from theorycheck.games.matrix import Matrix, Vector, to_flint, weighted_rows
+from theorycheck.games.matrix import Matrix, Vector, from_flint, support, to_flint
 from theorycheck.games.simplex import Tableau
 
 # Up to this many entries, exact pivots finish before CVXPY has stated the program.
@@ -17,20 +19,19 @@ _TINY = 25
 
 @dataclass(frozen=True)
 class Solution:
-    """The row player minimises. Each slack says by how much a pure strategy is not a best one."""
+    """The row player minimises. The masks mark each player's best responses to the other."""
 
     value: Fraction
     x: Vector
     y: Vector
-    column_slack: np.ndarray
-    row_slack: np.ndarray
+    best_rows: np.ndarray
+    best_columns: np.ndarray
 
-    @property
+    @cached_property
     def nondegenerate(self) -> bool:
         """Whether both players' optimal strategies are unique, with a square block of support."""
-        rows, columns = np.count_nonzero(self.x), np.count_nonzero(self.y)
-        tight = [int((slack == 0).sum()) for slack in (self.row_slack, self.column_slack)]
-        return rows == columns and tight == [rows, columns]
+        sizes = len(support(self.x)), len(support(self.y))
+        return len({*sizes, self.best_rows.sum(), self.best_columns.sum()}) == 1
 
 
 def solved(problem: Any, solver: str, **options: Any) -> bool:
@@ -56,29 +57,31 @@ def approximate(unit: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     return u.value / u.value.sum(), responses.dual_value / responses.dual_value.sum()
 
 
-def solve_game(matrix: Matrix, guess: tuple[np.ndarray, np.ndarray] | None = None) -> Solution:
-    entries = matrix.exact[0]
-    tableau_start = None
-    if entries.size > _TINY and (guess := guess or approximate(matrix.unit)):
-        x, rows, columns = _equalise(entries, matrix.unit, *guess)
-        y, _, _ = _equalise(-entries.T, 1 - matrix.unit.T, *guess[::-1])
-        if x is not None and y is not None and (solution := _certify(matrix, x, y)):
+def solve_game(matrix: Matrix) -> Solution:
+    (m, n), basis = matrix.shape, None
+    if m * n > _TINY and (guess := approximate(matrix.unit)):
+        rows, columns = _square_block(matrix.unit, *guess)
+        replies, responded = _square_block(1 - matrix.unit.T, *guess[::-1])
+        x = _equalise(matrix.block(rows, columns)[0].T, rows, m)
+        y = _equalise(matrix.block(responded, replies)[0], replies, n)
+        if solution := _certify(matrix, x, y):
             return solution
-        tableau_start = columns, rows
-    m, n = matrix.shape
+        basis = columns.tolist(), rows.tolist()
+    entries = matrix.exact[0]
     tableau = Tableau((entries.T - entries.min() + 1).tolist(), [1] * n, [1] * m)
-    if tableau_start:
-        tableau.jump(*tableau_start)
+    if basis:
+        tableau.jump(*basis)
     tableau.maximise()
-    solution = _certify(matrix, tableau.primal, tableau.dual)
+    x, y = (
+        np.array([int(w) for w in weights], object) for weights in (tableau.primal, tableau.dual)
+    )
+    solution = _certify(matrix, x, y)
     assert solution is not None
     return solution
 
 
-def _equalise(
-    entries: np.ndarray, unit: np.ndarray, x: np.ndarray, y: np.ndarray
-) -> tuple[list | None, list[int], list[int]]:
-    """Weights on x's support that make as many best responses exactly equal, and that block."""
+def _square_block(unit: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The support of x, and as many independent best responses to it."""
     rows, columns = np.flatnonzero(x > 1e-11), np.flatnonzero(y > 1e-11)
     if len(rows) != len(columns):
         from scipy.linalg import qr
@@ -86,31 +89,36 @@ def _equalise(
         payoffs = x @ unit
         weighted = (unit[rows] + 1) / (1e-12 + payoffs.max() - payoffs)
         columns = qr(weighted, mode="r", pivoting=True)[1][: len(rows)]
-        rows = rows[: len(columns)]
-    block = entries[np.ix_(rows, columns)].T
-    system = np.vstack([block[1:] - block[0], np.ones(len(rows), object)])
-    try:
-        shares = to_flint(system).solve(fmpz_mat(len(rows), 1, [0] * (len(rows) - 1) + [1]))
-    except ZeroDivisionError:
-        return None, rows.tolist(), columns.tolist()
-    weights = dict(zip(rows.tolist(), shares.numer_denom()[0].entries()))
-    return [weights.get(i, 0) for i in range(len(x))], rows.tolist(), columns.tolist()
+    return rows[: len(columns)], columns
 
 
-def _certify(matrix: Matrix, x: list, y: list) -> Solution | None:
+def _equalise(block: np.ndarray, used: np.ndarray, size: int) -> np.ndarray:
+    """Integer weights on `used` that give all rows of `block` one payoff; zeros if none do."""
+    weights, count = np.zeros(size, object), len(used)
+    system = to_flint(np.vstack([block[1:] - block[0], np.ones(count, object)]))
+    with suppress(ZeroDivisionError):
+        shares = system.solve(fmpz_mat(count, 1, [0] * (count - 1) + [1]))
+        weights[used] = from_flint(shares.numer_denom()[0]).ravel()
+    return weights
+
+
+def _certify(matrix: Matrix, x: np.ndarray, y: np.ndarray) -> Solution | None:
     """The weights x and y are optimal exactly when x's worst case is y's worst case."""
-    if min(x) < 0 or min(y) < 0:
+    x_total, y_total = x.sum(), y.sum()
+    if min(x.min(), y.min()) < 0 or not x_total or not y_total:
         return None
-    entries, denominator = matrix.exact
-    x, y = [int(w) for w in x], [int(w) for w in y]
-    against_x, against_y = weighted_rows(x, entries), weighted_rows(y, entries.T)
-    high, low, x_total, y_total = against_x.max(), against_y.min(), sum(x), sum(y)
-    if high * y_total != low * x_total:
-        return None
-    return Solution(
-        Fraction(high, x_total * denominator),
-        tuple(Fraction(w, x_total) for w in x),
-        tuple(Fraction(w, y_total) for w in y),
-        high - against_x,
-        against_y - low,
+    # Floats are off by far less than 10^−10 here, so only responses that near need exact payoffs.
+    against_x, against_y = (
+        (x / x_total).astype(float) @ matrix.unit,
+        matrix.unit @ (y / y_total).astype(float),
     )
+    columns = (against_x > against_x.max() - 1e-10) | (y != 0)
+    rows = (against_y < against_y.min() + 1e-10) | (x != 0)
+    entries, denominator = matrix.block(rows, columns)
+    gains, losses = x[rows] @ entries, entries @ y[columns]
+    if gains.max() * y_total != losses.min() * x_total:
+        return None
+    rows[rows.copy()], columns[columns.copy()] = losses == losses.min(), gains == gains.max()
+    value = Fraction(gains.max(), x_total * denominator)
+    shares = tuple(Fraction(w, x_total) for w in x), tuple(Fraction(w, y_total) for w in y)
+    return Solution(value, *shares, rows, columns)

@@ -66,7 +66,7 @@ class SweepResult(Result):
 
     def to_csv(self, path: PathLike) -> None:
         rows, text = self.table(), io.StringIO()
-        lines = [rows[0].keys(), *(row.values() for row in rows)]
+        lines: list[Any] = [rows[0].keys(), *(row.values() for row in rows)]
         csv.writer(text).writerows(map(_inert, line) for line in lines)
         write(path, text.getvalue())
 
@@ -98,7 +98,9 @@ def sweep(
     study = as_study(study)
     horizon = rounds or study.rounds or study.family.c.length or DEFAULT_ROUNDS
     digits = study.digits if digits is None else whole(digits, "digits", 1, limits.DIGITS)
-    study = study.replace({"run.rounds": whole(horizon, "rounds", 1, limits.ROUNDS), "run.digits": digits})
+    study = study.replace(
+        {"run.rounds": whole(horizon, "rounds", 1, limits.ROUNDS), "run.digits": digits}
+    )
     grid = _grid(study, vary)
     if workers is not None and scheduler is not None:
         raise InputError("give either workers or a scheduler")
@@ -144,10 +146,14 @@ def _shown(setting: dict[str, Any]) -> dict[str, Any]:
 def _grid(study: Study, vary: Any) -> dict[str, list]:
     if not isinstance(vary, Mapping) or not vary:
         raise InputError("name something to vary, such as alpha=0.6,0.8")
-    grid = {}
+    grid: dict[str, Any] = {}
     for name, values in vary.items():
         study.locate(name)
-        if isinstance(values, str) or not isinstance(values, Iterable) or not len(values := list(values)):
+        if (
+            isinstance(values, str)
+            or not isinstance(values, Iterable)
+            or not len(values := list(values))
+        ):
             raise InputError(f"give '{name}' a list of values")
         grid[name] = values
     if prod(map(len, grid.values())) > limits.SWEEP_CELLS:

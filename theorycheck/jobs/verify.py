@@ -22,7 +22,6 @@ from theorycheck.theorem.guarantee import Guarantee, guarantee, standing
 from theorycheck.theorem.horizon import guaranteed_gaps
 from theorycheck.theorem.schedule import ScheduleResult
 
-
 _TARGETS = (1.0, 0.1, 0.01, 0.001)
 
 
@@ -73,7 +72,9 @@ class VerifyResult(Result, Premises):
     def _guaranteed(self) -> list[tuple[int, float]]:
         if self.point is None or self.guarantee == "none":
             return []
-        return guaranteed_gaps(self.study.family.c, self.study.learner, self.point, self.run.first_round)
+        return guaranteed_gaps(
+            self.study.family.c, self.study.learner, self.point, self.run.first_round
+        )
 
     def rounds_for(self, gap: float) -> int | None:
         """An estimate of the horizon within which, by (A), some round has at most this gap.
@@ -127,7 +128,9 @@ def verify(
     return replace(conclude(study, known, run), targets=tuple(map(float, gaps)))
 
 
-def conclude(study: Study, known: Premises, run: RunResult, trust_proof: bool = True) -> VerifyResult:
+def conclude(
+    study: Study, known: Premises, run: RunResult, trust_proof: bool = True
+) -> VerifyResult:
     schedule, details = study.learner.schedule, known.details
     fit = fit_windows(run.windows, schedule, predicted_exponent(schedule))
     proved = trust_proof and details.level == "last-iterate"

@@ -22,7 +22,9 @@ def verify_cell(job: Job) -> dict[str, Any]:
         result = verify(Study.from_dict(job[0], name=job[1]))
     except Exception as error:
         return {"error": str(error) if isinstance(error, InputError) else repr(error)}
-    return {"error": "interrupted"} if result.run.stopped != "rounds" else {"result": result.to_dict()}
+    return (
+        {"error": "interrupted"} if result.run.stopped != "rounds" else {"result": result.to_dict()}
+    )
 
 
 def on_cores(jobs: dict[int, Job], workers: int | None) -> Outcomes:
@@ -59,7 +61,9 @@ def on_cluster(jobs: dict[int, Job], address: str) -> Outcomes:
         raise InputError(f"no Dask scheduler answers at {address} ({error})") from None
     with client:
         # Dask looks inside tuples and dicts for tasks; a partial keeps the job opaque.
-        futures = {client.submit(partial(verify_cell, job), pure=False): k for k, job in jobs.items()}
+        futures = {
+            client.submit(partial(verify_cell, job), pure=False): k for k, job in jobs.items()
+        }
         for future in distributed.as_completed(futures, loop=client.loop):
             try:
                 outcome = future.result()

@@ -6,10 +6,11 @@ from theorycheck.core.verdict import Verdict
 from theorycheck.present.summary import Fact, sections
 
 _SYMBOLS = {
-    "λ": r"\lambda", "ε": r"\varepsilon", "ψ": r"\psi", "Σ": r"\sum", "Θ": r"\Theta", "∞": r"\infty",
+    "λ": r"\lambda", "ε": r"\varepsilon", "ψ": r"\psi", "Σ": r"\sum", "Θ": r"\Theta",
+    "∞": r"\infty", "^": r"\hat{\ }",
     "≥": r"\ge", "≤": r"\le", "≠": r"\ne", "≡": r"\equiv", "≈": r"\approx", "→": r"\to", "‖": r"\|",
     "·": r"\cdot", "×": r"\times", "−": "-", "²": "^2", "₁": "_1", "ℓ": r"\ell", "″": "''",
-    "…": r"\ldots", "<": "<", ">": ">", "|": "|", "\\": r"\backslash", "~": r"\sim", "^": r"\hat{\ }",
+    "…": r"\ldots", "<": "<", ">": ">", "|": "|", "\\": r"\backslash", "~": r"\sim",
 }  # fmt: skip
 _WORDS = {"λ_t": r"$\lambda_t$", "A_t": "$A_t$", "E_t": "$E_t$", "C_t": "$C_t$", "X*": "$X^*$"}
 _ESCAPES = {char: f"${math}$" for char, math in _SYMBOLS.items()} | {c: "\\" + c for c in "#$%&_{}"}
@@ -27,7 +28,9 @@ def escape(text: str) -> str:
     for word, math in _WORDS.items():
         if word in text:
             return math.join(map(escape, text.split(word)))
-    return "".join(_ESCAPES.get(c, c if " " <= c <= "~" else " " if c.isspace() else "?") for c in text)
+    return "".join(
+        _ESCAPES.get(c, c if " " <= c <= "~" else " " if c.isspace() else "?") for c in text
+    )
 
 
 def _item(content: Verdict | Fact) -> str:
@@ -43,7 +46,9 @@ def appendix(result: Any) -> str:
     parts = sections(result)
     for section in parts[:-2] if result.kind == "verify" else parts:
         lines += [rf"\subsection*{{{escape(section.title)}}}", r"\begin{description}"]
-        lines += [rf"\item[{{{escape(label.strip())}:}}] {_item(row)}" for label, row in section.rows]
+        lines += [
+            rf"\item[{{{escape(label.strip())}:}}] {_item(row)}" for label, row in section.rows
+        ]
         lines += [rf"\item[Note:] {escape(note)}." for note in section.notes]
         lines.append(r"\end{description}")
     return "\n".join([*lines, r"\theorycheckend", ""])

@@ -38,9 +38,16 @@ def envelope(result: Any, ax: Any, label: str | None = None, **style: Any) -> No
         factor = float(meet.max_gap) / meet.most_bound if meet else 1
         ax.plot(firsts, factor * bounds, "--", color="0.45", label=r"a multiple of $\lambda_t/t$")
         if slope := getattr(fit, "slope", None):
-            late = np.geomspace(slope.anchor[0] ** 0.5, ends[-1], 2)
+            late = np.geomspace(slope.anchor[0] ** 0.65, ends[-1], 2)
             line = slope.anchor[1] * (late / slope.anchor[0]) ** slope.exponent
-            ax.plot(late, line, color=ACCENT, lw=4, alpha=0.45, label=f"fit $t^{{{slope.exponent:.2f}}}$")
+            ax.plot(
+                late,
+                line,
+                color=ACCENT,
+                lw=4,
+                alpha=0.45,
+                label=f"fit $t^{{{slope.exponent:.2f}}}$",
+            )
         if dead := [w.last for w in run.windows if w.below_floor]:
             ax.plot(dead, [0.03] * len(dead), "v", color="0.45", mfc="none", ms=4,
                     transform=ax.get_xaxis_transform(), label="0 or below rounding")  # fmt: skip
@@ -50,7 +57,7 @@ def envelope(result: Any, ax: Any, label: str | None = None, **style: Any) -> No
 def family(result: Any, ax: Any) -> None:
     result = result.family if result.kind == "verify" else result
     start = "the limit point" if result.limit_point else "the uniform strategy"
-    curves = [
+    curves: list[Any] = [
         (*result.distances(), FLOOR, "o-", INK, f"distance from {start} to the Nash set of $A_t$"),
         (*norms(result.family.e), 1e-30, "s--", ACCENT, r"$\|E_t\|_1$"),
     ]

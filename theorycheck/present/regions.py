@@ -23,15 +23,17 @@ def region(result: Any, ax: Any, **given: Any) -> None:
     """Keywords fix a parameter (c=1) or set its range (a=(0, 2)); unfixed ones past two are 1."""
     if result.region is None:
         raise InputError("only a schedule with free parameters has a region")
-    parameters = result.formula.free_symbols | result.eps.value.free_symbols | result.q.value.free_symbols
-    uses = {s: result.region.count(s) for s in parameters if s.name != "t"}
+    parameters = (
+        result.formula.free_symbols | result.eps.value.free_symbols | result.q.value.free_symbols
+    )
+    uses = {s: sum(r.has(s) for r in result.region.atoms(sp.Rel)) for s in parameters if s.name != "t"}
     ordered = sorted(uses, key=lambda s: (-uses[s], s.name))
     axes = [s for s in ordered if isinstance(given.get(s.name, ()), tuple)][:2]
     fixed = {s: given.get(s.name, 1) for s in ordered if s not in axes}
     if not axes:
         raise InputError("leave at least one parameter free")
     ranges = [given.get(s.name, (0, 1.5)) for s in axes] + [(0, 1)]
-    grids = np.meshgrid(*(np.linspace(*span, 601) for span in ranges[:2]))
+    grids = np.meshgrid(*(np.linspace(low, high, 601) for low, high in ranges[:2]))
     inside = np.broadcast_to(_where(result.region, fixed | dict(zip(axes, grids))), grids[0].shape)
     ax.contourf(*grids, inside, levels=[0.5, 1.5], colors=["0.85"], hatches=["//"])
     if inside.any() and not inside.all():
@@ -63,7 +65,9 @@ def verdict_map(result: Any, ax: Any) -> None:
     for cell in result.cells:
         if (row := ", ".join(str(cell["parameters"][name]) for name in others)) not in rows:
             rows.append(row)
-        theorem = cell["result"]["theorem"] if "result" in cell else {"status": "error", "basis": None}
+        theorem = (
+            cell["result"]["theorem"] if "result" in cell else {"status": "error", "basis": None}
+        )
         place = columns.index(str(cell["parameters"][first])), rows.index(row)
         places[theorem["status"], theorem["basis"]].append(place)
     for (status, basis), (marker, edge, face) in _MARKS.items():

@@ -46,7 +46,9 @@ def path(result: Any, ax: Any) -> None:
     if len(run.x) != 3:
         raise InputError("a path is drawn for games with three rows")
     if run.strategies is None:
-        run = simulate(study, rounds=min(run.rounds, run.first_round + _PATH_ROUNDS - 1), series=True)
+        run = simulate(
+            study, rounds=min(run.rounds, run.first_round + _PATH_ROUNDS - 1), series=True
+        )
     last = NashSet(Matrix(study.family.c.at(np.array([run.rounds]))[0]))
     _triangle(ax, last, f"Nash set at t = {run.rounds:,}")
     points = run.strategies.astype(float) @ _CORNERS

@@ -23,7 +23,9 @@ class Section:
 
     def add(self, label: str, content: Any, math: str | None = None) -> None:
         if content is not None:
-            self.rows.append((label, content if isinstance(content, Verdict) else Fact(str(content), math)))
+            self.rows.append(
+                (label, content if isinstance(content, Verdict) else Fact(str(content), math))
+            )
 
 
 def sections(result: Any) -> list[Section]:
@@ -31,7 +33,9 @@ def sections(result: Any) -> list[Section]:
 
 
 def _formula(section: Section, label: str, expr: Any) -> None:
-    section.add(label, pretty(expr).replace("oo", "∞") if expr.is_infinite else pretty(expr), latex(expr))
+    section.add(
+        label, pretty(expr).replace("oo", "∞") if expr.is_infinite else pretty(expr), latex(expr)
+    )
 
 
 def _number(value: Any) -> str:
@@ -72,7 +76,9 @@ def _nash(result: Any) -> list[Section]:
         section.add("vertices", f"{len(vertices):,} in all; the JSON lists them")
     section.add("opponent", _vector(result.opponent))
     if result.sharpness is not None:
-        section.add("sharpness", f"{result.sharpness:.12g}".replace("inf", "∞: every strategy is optimal"))
+        section.add(
+            "sharpness", f"{result.sharpness:.12g}".replace("inf", "∞: every strategy is optimal")
+        )
     if result.point is not None:
         section.add("distance", f"{result.distance(result.point):.12g}")
         section.add("projection", _vector(result.project(result.point)))
@@ -84,16 +90,24 @@ def _rate(rate: Any) -> str | None:
     if rate is None:
         return None
     if hasattr(rate, "low"):
-        return "∞ (fitted)" if rate.low > 1e9 else f"{rate.value:.2f} (fitted, {rate.low:.2f} to {rate.high:.2f})"
+        return (
+            "∞ (fitted)"
+            if rate.low > 1e9
+            else f"{rate.value:.2f} (fitted, {rate.low:.2f} to {rate.high:.2f})"
+        )
     text = pretty(rate.decay).replace("oo", "∞")
-    return f"at least {text}" if not rate.exact else text if rate.attained else f"{text}, not attained"
+    return (
+        f"at least {text}" if not rate.exact else text if rate.attained else f"{text}, not attained"
+    )
 
 
 def _split(section: Section, family: Any) -> None:
     for label, part in (("A_t", family.a), ("E_t", family.e)):
         small = part.shape[0] * part.shape[1] <= 400 or all(term.name for term in part.terms)
         written = part.to_dict() if small else None
-        section.add(label, brief(str(written).replace("'", ""), 300) if written else "too large to show")
+        section.add(
+            label, brief(str(written).replace("'", ""), 300) if written else "too large to show"
+        )
 
 
 def _family(result: Any) -> list[Section]:
@@ -126,8 +140,12 @@ def _simulate(result: Any) -> list[Section]:
     section.add("rounds", f"{result.first_round:,} to {result.rounds:,} in {precision}{ending}")
     window = result.windows[-1]
     noise = ", below the rounding level" if window.below_floor else ""
-    section.add("last gap", brief(result.number(result.gap), 70) if result.digits else f"{result.gap:.6g}")
-    section.add("largest late gap", f"{float(window.max_gap):.6g} from round {window.first:,} on{noise}")
+    section.add(
+        "last gap", brief(result.number(result.gap), 70) if result.digits else f"{result.gap:.6g}"
+    )
+    section.add(
+        "largest late gap", f"{float(window.max_gap):.6g} from round {window.first:,} on{noise}"
+    )
     if window.max_duality_gap is not None:
         section.add("duality gap", f"at most {float(window.max_duality_gap):.6g} in those rounds")
     section.add("x", _vector([float(weight) for weight in result.x]))
@@ -136,7 +154,9 @@ def _simulate(result: Any) -> list[Section]:
     ties = f"; {certainty.ties:,} ties" if certainty.ties else ""
     section.add("path", f"certain up to round {certainty.certain_until:,}{checked}{ties}")
     if (inequality := result.inequality) is not None:
-        reason = f"the slack is {inequality.slack:.4g}, and its least was {inequality.least_slack:.4g}"
+        reason = (
+            f"the slack is {inequality.slack:.4g}, and its least was {inequality.least_slack:.4g}"
+        )
         section.add("inequality (A)", evidence(inequality.holds, reason))
     return [section]
 
@@ -145,7 +165,9 @@ def _fit(result: Any) -> list[Section]:
     section = Section("Fitted rate")
     section.add("gap = o(λ_t/t)", result.rate)
     if result.slope:
-        section.add("exponent", "{:.3f} ({:.3f} to {:.3f})".format(result.exponent, *result.interval))
+        section.add(
+            "exponent", "{:.3f} ({:.3f} to {:.3f})".format(result.exponent, *result.interval)
+        )
     if result.predicted is not None:
         section.add("exponent of λ_t/t", f"{result.predicted:.3f}")
     return [section]
@@ -161,12 +183,14 @@ def _verify(result: Any) -> list[Section]:
     answer.add("guarantee", f"{details.level}{basis}{why}")
     answer.add("missing", details.missing)
     if details.rate is not None:
-        answer.add("proved rate", f"O({pretty(details.rate)})", rf"O\left({latex(details.rate)}\right)")
+        answer.add(
+            "proved rate", f"O({pretty(details.rate)})", rf"O\left({latex(details.rate)}\right)"
+        )
     needed = [(gap, result.rounds_for(gap)) for gap in result.targets]
     if details.level != "none":
         reached = [f"{gap:g} by t ≈ {rounds:.1e}" for gap, rounds in needed if rounds]
         reached += [f"{gap:g} only past 1e+15" for gap, rounds in needed if not rounds][:1]
-        answer.add("best gap so far", f"by (A), at most {', '.join(reached)}")
+        answer.add("rounds for a gap", f"estimated from (A), some round has a gap of at most {', '.join(reached)}")
     (run,) = _simulate(result.run)
     run.rows.insert(0, ("hypothesis (S)", result.standing))
     return [answer, *_schedule(result.schedule), *_family(result.family), run, *_fit(result.fit)]
@@ -186,7 +210,9 @@ def _falsify(result: Any) -> list[Section]:
 def _sweep(result: Any) -> list[Section]:
     section = Section(f"Sweep of {result.study.name}: gap = o(λ_t/t)?")
     for cell in result.cells:
-        label = ", ".join(f"{name}={brief(value, 30)}" for name, value in cell["parameters"].items())
+        label = ", ".join(
+            f"{name}={brief(value, 30)}" for name, value in cell["parameters"].items()
+        )
         if "error" in cell:
             section.add(label, f"error: {cell['error']}")
             continue

@@ -39,14 +39,19 @@ def nash_checks(record: dict[str, Any]) -> Iterator[Check]:
     high = max(_payoffs(x, rows), default=None)
     low = min(_payoffs(y, [list(column) for column in zip(*rows)]), default=None)
     claim = "the two recorded strategies enclose the value exactly"
-    yield "value", proof(high == low == value, claim if high == low == value else f"not true: {claim}")
+    yield (
+        "value",
+        proof(high == low == value, claim if high == low == value else f"not true: {claim}"),
+    )
     for number, texts in enumerate(record["vertices"] or [], 1):
         payoffs = _payoffs(vertex := _vector(texts), rows)
         support = [i for i, weight in enumerate(vertex) if weight]
         if max(payoffs, default=None) != value:
             yield "vertices", proof(False, f"vertex {number} is not an optimal strategy")
             return
-        tight = [[Fraction(rows[i][j]) for i in support] for j, p in enumerate(payoffs) if p == value]
+        tight = [
+            [Fraction(rows[i][j]) for i in support] for j, p in enumerate(payoffs) if p == value
+        ]
         if len(null_space(Matrix.of([*tight, [1] * len(support)]).exact[0])):
             yield "vertices", proof(False, f"point {number} is optimal, but is not a vertex")
             return
@@ -69,5 +74,6 @@ def growth_checks(record: dict[str, Any]) -> Iterator[Check]:
         except (ArithmeticError, Undecided, InputError):
             yield "growth", unknown(f"λ_t cannot be evaluated at t = 10^600 for {item['rounds']}")
             continue
-        reason = f"log(λ_t/({item['growth']})) moves by {max(logs) - min(logs):.2g} from t = 10^150 to 10^600"
-        yield "growth", evidence(True, reason) if max(logs) - min(logs) < 5 else unknown(reason)
+        move = max(logs) - min(logs)
+        reason = f"log(λ_t/({item['growth']})) moves by {move:.2g} from t = 10^150 to 10^600"
+        yield "growth", evidence(True, reason) if move < 5 else unknown(reason)

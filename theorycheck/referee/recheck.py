@@ -19,7 +19,17 @@ from theorycheck.referee.certificates import Check, growth_checks, nash_checks
 from theorycheck.theorem.fit import fit_windows, predicted_exponent
 
 # Wording may change between releases, and a replay has a fixed horizon.
-_IGNORED = {"reason", "latex", "remedy", "notes", "missing", "name", "stopped", "processor", "format"}
+_IGNORED = {
+    "reason",
+    "latex",
+    "remedy",
+    "notes",
+    "missing",
+    "name",
+    "stopped",
+    "processor",
+    "format",
+}
 _RUN = ("run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality")
 
 
@@ -53,7 +63,9 @@ def recheck(result: Any) -> RecheckResult:
     if not isinstance(record, Mapping) or not {"format", "kind", "inputs"} <= record.keys():
         raise InputError("this is not a saved result with its inputs; save one with --json")
     if record["format"] != FORMAT:
-        raise InputError(f"this release reads format {FORMAT}, not {brief(record['format'])}; upgrade")
+        raise InputError(
+            f"this release reads format {FORMAT}, not {brief(record['format'])}; upgrade"
+        )
     try:
         checks = list(_checks(dict(record)))
     except InputError:
@@ -79,11 +91,22 @@ def _checks(record: dict[str, Any]) -> Iterator[Check]:
         return
     if kind == "falsify" and record["verification"]:
         yield from _checks(record["verification"])
-        shown, again = record["verification"], "the counterexample"
-        broken = shown.get("claim", shown["theorem"])["status"] == record["claim"]["status"] == "fails"
-        agrees = broken and shown["hypotheses"]["status"] == "holds" and record["study"] == shown["inputs"]
+        shown = record["verification"]
+        broken = (
+            shown.get("claim", shown["theorem"])["status"] == record["claim"]["status"] == "fails"
+        )
+        agrees = (
+            broken
+            and shown["hypotheses"]["status"] == "holds"
+            and record["study"] == shown["inputs"]
+        )
         agrees = agrees and record["claim"]["basis"] == "evidence"
-        yield "claim", evidence(agrees, f"{again} {'shows' if agrees else 'does not show'} the verdict")
+        yield (
+            "claim",
+            evidence(
+                agrees, f"the counterexample {'shows' if agrees else 'does not show'} the verdict"
+            ),
+        )
         return
     label, scope, again = _repeat(record)
     yield label, _compare(record, again.to_dict(), scope)
@@ -93,10 +116,20 @@ def _repeat(record: dict[str, Any]) -> tuple[str, str, Result]:
     kind, inputs = record["kind"], record["inputs"]
     if kind == "nash":
         scope = "exact arithmetic finds the same set again, so no vertex is missing"
-        return "repeat", scope, tc.nash_set(Matrix.of(inputs["matrix"]), maximize=inputs["maximize"], point=inputs["point"])
+        return (
+            "repeat",
+            scope,
+            tc.nash_set(
+                Matrix.of(inputs["matrix"]), maximize=inputs["maximize"], point=inputs["point"]
+            ),
+        )
     if kind == "schedule":
         formula = None if "recommended" in record else inputs["formula"]
-        return "repeat", "the same prover gives the same verdicts", tc.check_schedule(formula, eps=inputs["eps"], q=inputs["q"])
+        return (
+            "repeat",
+            "the same prover gives the same verdicts",
+            tc.check_schedule(formula, eps=inputs["eps"], q=inputs["q"]),
+        )
     if kind == "fit":
         schedule, windows = parse(inputs["schedule"]), tuple(Window(*w) for w in inputs["windows"])
         scope = "the recorded window maxima give the same fit; the log itself is not in the record"
@@ -105,7 +138,11 @@ def _repeat(record: dict[str, Any]) -> tuple[str, str, Result]:
         return "repeat", "the same search again finds nothing", tc.falsify(**inputs)
     study = tc.Study.from_dict(inputs)
     if kind == "family":
-        return "repeat", "the same prover gives the same verdicts and exponents", tc.check_family(study)
+        return (
+            "repeat",
+            "the same prover gives the same verdicts and exponents",
+            tc.check_family(study),
+        )
     if kind not in ("simulate", "verify"):
         raise InputError(f"a result of the kind '{brief(kind)}' cannot be rechecked")
     run = record.get("run", record)
@@ -114,7 +151,11 @@ def _repeat(record: dict[str, Any]) -> tuple[str, str, Result]:
     if kind == "simulate":
         return "replay", scope, tc.simulate(study, **horizon)
     gaps = [item["gap"] for item in record["rounds_needed"]]
-    return "replay", f"{scope}, and the provers the same verdicts", tc.verify(study, gaps=gaps, **horizon)
+    return (
+        "replay",
+        f"{scope}, and the provers the same verdicts",
+        tc.verify(study, gaps=gaps, **horizon),
+    )
 
 
 def _sweep_checks(record: dict[str, Any]) -> Iterator[Check]:
@@ -135,7 +176,11 @@ def _compare(record: dict[str, Any], again: dict[str, Any], scope: str) -> Verdi
     if theirs.get("processor") != ours.get("processor") and not ours["digits"]:
         # Another processor rounds differently, and may take another path once it is uncertain.
         sure = sum(window["last"] <= ours["certain_until"] for window in ours["windows"])
-        early = [p for p in places if "windows" in p[0][:2] and p[0][0] != "fit" and p[0][-2] in range(sure)]
+        early = [
+            p
+            for p in places
+            if "windows" in p[0][:2] and p[0][0] != "fit" and p[0][-2] in range(sure)
+        ]
         if not early and sure < len(ours["windows"]) and all(p[0][0] in _RUN for p in places):
             return unknown(
                 f"the replay agrees up to round {ours['certain_until']:,}, where the path stops "

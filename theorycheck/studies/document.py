@@ -41,7 +41,7 @@ def read_toml(path: PathLike) -> dict[str, Any]:
     try:
         return tomllib.loads("\n".join(text.splitlines()), parse_float=Decimal)
     except (ValueError, RecursionError, ArithmeticError) as error:
-        hint = 'formulas and fractions go in quotes, and LaTeX in single quotes, as in \'\\sqrt{t}\''
+        hint = "formulas and fractions go in quotes, and LaTeX in single quotes, as in '\\sqrt{t}'"
         raise InputError(f"is not valid TOML: {error}; {hint}") from None
 
 
@@ -100,7 +100,9 @@ def _load(spec: Any, folder: Path, depth: int = 0) -> Any:
     if form == "cycle" and isinstance(spec[form], list | tuple) and depth < 3:
         return {form: [_load(item, folder, depth + 1) for item in spec[form]]}
     if form != "uniform":
-        raise InputError('write { cycle = ["P", "-P"] }, { stack = "rounds.npy" } or { uniform = … }')
+        raise InputError(
+            'write { cycle = ["P", "-P"] }, { stack = "rounds.npy" } or { uniform = … }'
+        )
     return spec
 
 

@@ -35,8 +35,8 @@ class Study:
     """A game family, a learner and a horizon. The row player minimises, and the step is 1/λ_t.
 
     The keywords are the keys of a study file: A, E or C; parameters and matrices; method, psi,
-    index, schedule or step, start and opponent_start; rounds, digits and rate. A game may also be an
-    array, a SymPy matrix, or a function from t to a matrix.
+    index, schedule or step, start and opponent_start; rounds, digits and rate. A game may also be
+    an array, a SymPy matrix, or a function from t to a matrix.
     """
 
     def __init__(self, *, name: str = "study", **keys: Any) -> None:
@@ -72,7 +72,8 @@ class Study:
         most = {"rounds": limits.ROUNDS, "digits": limits.DIGITS}
         run = self.document["run"]
         self.rounds, self.digits = (
-            build.whole(run[key], f"run.{key}", 1, most[key]) if key in run else None for key in most
+            build.whole(run[key], f"run.{key}", 1, most[key]) if key in run else None
+            for key in most
         )
         self.rate: sp.Expr | None = None
         if "rate" in run:
@@ -105,6 +106,8 @@ class Study:
                 starts.append(self._strategy(keys.get(key), size))
                 if 0 in starts[-1] and mirror.kind != "entropy" and mirror.steep:
                     raise InputError("ψ has no gradient where a weight is 0; start inside")
+                if 1 in starts[-1] and size > 1 and mirror.slopes[1] == sp.oo:
+                    raise InputError("ψ has no gradient where a weight is 1; start inside")
         if "schedule" not in keys and "step" not in keys:
             return None
         with at("learner.step" if "schedule" not in keys else "learner.schedule"):
@@ -114,10 +117,13 @@ class Study:
     def _strategy(self, weights: Any, size: int) -> Vector:
         if weights is None or (isinstance(weights, str) and weights.lower() == "uniform"):
             return (Fraction(1, size),) * size
-        if not isinstance(weights, list | tuple | np.ndarray | sp.MatrixBase) or len(weights) != size:
+        if (
+            not isinstance(weights, list | tuple | np.ndarray | sp.MatrixBase)
+            or len(weights) != size
+        ):
             raise InputError(f"must be a list of {size} weights, one for each pure strategy")
         vector = [rational(constant(weight, self.parameters)) for weight in weights]
-        if min(vector) < 0 or abs(sum(vector) - 1) > 1e-6:
+        if min(vector) < 0 or abs(sum(vector, Fraction(-1))) > Fraction(1, 10**6):
             raise InputError('the weights must be at least 0 and sum to 1; write a third as "1/3"')
         return tuple(weight / sum(vector) for weight in vector)
 
@@ -172,7 +178,9 @@ class Study:
 
     def __repr__(self) -> str:
         keys = {k: v for k, v in self.to_dict().items() if k in ("parameters", "matrices")}
-        keys |= {k: v for s in ("game", "learner", "run") for k, v in self.to_dict().get(s, {}).items()}
+        keys |= {
+            k: v for s in ("game", "learner", "run") for k, v in self.to_dict().get(s, {}).items()
+        }
         return f"Study({', '.join(f'{k}={brief(repr(v), 400)}' for k, v in keys.items())})"
 
 
@@ -201,7 +209,9 @@ def load_study(path: PathLike) -> Study:
     if not file.is_file() and str(path) in shipped.names():
         file = shipped.path(str(path))
     elif not file.exists() and not file.suffix and len(file.parts) == 1:
-        raise InputError(f"'{path}' is no file and no shipped study; {suggest(str(path), shipped.names())}")
+        raise InputError(
+            f"'{path}' is no file and no shipped study; {suggest(str(path), shipped.names())}"
+        )
     with at(path):
         return Study.from_dict(read_toml(file), folder=file.parent, name=file.stem)
 

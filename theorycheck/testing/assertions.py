@@ -12,8 +12,9 @@ from theorycheck.theorem.schedule import check_schedule
 def _require(verdict: Verdict, claim: str, result: Any, proof: bool) -> Any:
     __tracebackhide__ = True
     if verdict.status != "holds" or (proof and not verdict.proved):
-        outcome = "has only evidence" if verdict.status == "holds" else verdict.status
-        outcome = "is unknown" if outcome == "unknown" else outcome
+        outcome = {"holds": "has only evidence", "unknown": "is unknown"}.get(
+            verdict.status, "fails"
+        )
         raise AssertionError(f"{claim} {outcome}: {verdict.reason}\n\n{result!r}")
     return result
 

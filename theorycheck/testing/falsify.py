@@ -80,7 +80,9 @@ class _Search:
         if self.claim.inequality and not self.claim.covers(premises(study)):
             return False
         self.tried[kind] += not self.suspects
-        return self.fault(study, [Plan(rounds, checked=False) for rounds in HORIZONS[:2]]) is not None
+        return (
+            self.fault(study, [Plan(rounds, checked=False) for rounds in HORIZONS[:2]]) is not None
+        )
 
     def fault(self, study: Study, plans: list[Plan]) -> str | None:
         """How `study` breaks the claim: an inequality, or the rate in every one of the runs."""
@@ -166,4 +168,6 @@ def falsify(
     study, fault = found
     study.name = "counterexample"
     verdict = evidence(False, f"a study meets the hypotheses, but {fault}")
-    return FalsifyResult(inputs, name, target.statement, verdict, dict(+search.tried), verify(study))
+    return FalsifyResult(
+        inputs, name, target.statement, verdict, dict(+search.tried), verify(study)
+    )

@@ -51,7 +51,9 @@ class _Path:
         return spread(g, mirror.kind == "entropy") / mirror.sigma
 
     def coefficients(self) -> np.ndarray:
-        return np.array([max(map(self.coefficient, self.responses(k))) for k in range(len(self.eta))])
+        return np.array(
+            [max(map(self.coefficient, self.responses(k))) for k in range(len(self.eta))]
+        )
 
     def divergence(self, u: np.ndarray, k: int) -> float:
         mirror, mp = self.study.learner.mirror, context(80)
@@ -86,7 +88,9 @@ def _path(study: Any, step: UserStep | None, count: int) -> _Path:
     x = [np.array(learner.start, float)]
     for t, game, size in zip(rounds, games, eta):
         x.append(np.array(step(x[-1].copy(), game.copy(), float(size)), float))
-        if x[-1].shape != x[0].shape or not (x[-1].min() >= 0 and abs(x[-1].sum() - 1) < _TOLERANCE):
+        if x[-1].shape != x[0].shape or not (
+            x[-1].min() >= 0 and abs(x[-1].sum() - 1) < _TOLERANCE
+        ):
             raise AssertionError(f"at t = {t} the step returned {x[-1]}, which is not a strategy")
     return _Path(study, rounds, games, eta, np.array(x))
 
@@ -121,7 +125,9 @@ def assert_cumulative_bound(study: Any, step: UserStep | None = None, *, rounds:
             path.require("inequality (A)", k, left, path.divergence(u, 0) + squares[k])
 
 
-def assert_last_iterate_bound(study: Any, step: UserStep | None = None, *, rounds: int = 60) -> None:
+def assert_last_iterate_bound(
+    study: Any, step: UserStep | None = None, *, rounds: int = 60
+) -> None:
     """Inequality (B) with L = 0, on the last stretch of the second half where λ_t does not fall."""
     __tracebackhide__ = True
     path = _path(study, step, rounds)

@@ -17,7 +17,9 @@ from theorycheck.theorem.exponent import read_exponent
 FAMILY_KINDS = ("fixed", "perturbed", "periodic", "scaled", "drifting", "modulated", "switched")
 SCHEDULE_KINDS = ("power", "shifted", "logarithmic", "stepped", "oscillating", "spiked")
 
-_EXPONENTS = st.sampled_from([sp.Rational(x) for x in ("1", "2", "1/2", "3/2", "3/4", "1/3", "1/4")])
+_EXPONENTS = st.sampled_from(
+    [sp.Rational(x) for x in ("1", "2", "1/2", "3/2", "3/4", "1/3", "1/4")]
+)
 _SIGNS = st.sampled_from(["", "(-1)^t*", "cos(t)*", "cos(2*pi*t/3)*"])
 # Sets of rounds, from dense to sparse.
 _ROUNDS = st.one_of(
@@ -82,7 +84,7 @@ def _solved_games(draw: st.DrawFn) -> tuple[list[list[int]], list[Fraction]]:
     order = draw(st.permutations(range(len(diagonal))))
     total = sum(Fraction(1, d) for d in diagonal)
     matrix = [[d * (i == j) for j in order] for i, d in enumerate(diagonal)]
-    return matrix, [1 / (d * total) for d in diagonal]
+    return matrix, [Fraction(1, d) / total for d in diagonal]
 
 
 @st.composite

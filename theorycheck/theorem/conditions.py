@@ -28,16 +28,15 @@ class Condition:
     def converges(self, growth: Growth) -> bool:
         if self.extra.attained or self.extra.value == sp.oo:
             return growth.converges(self.power, self.extra.value)
-        if growth.scale is None:
-            raise Undecided("the exponent of λ_t oscillates, and min(ε, q) is not attained")
-        threshold = least_extra(growth)
-        return bool(self.extra.value > threshold)
+        return bool(self.extra.value > least_extra(growth))
 
 
 def least_extra(growth: Growth) -> sp.Expr:
     """Σ t^(−m)/λ_t converges on the class for every m above this, and for none below."""
     if growth.scale is None:
         raise Undecided("the exponent of λ_t oscillates")
+    if not growth.tail.recurs(thick=True):
+        raise Undecided(f"it is not known how often {growth.tail}")
     sparse = growth.tail.sparse if growth.tail.on_sparse else None
     count = sp.S.One if not sparse else sp.S.Zero if sparse.powers else sp.Rational(1, sparse.order)
     return count - growth.scale.exponent
@@ -86,7 +85,9 @@ def describe(growths: list[Growth], everywhere: bool | None = None) -> tuple[str
     for g in growths[: 1 if alike else 4]:
         between = g.expr.has(THETA)
         texts.append(f"Θ({pretty(g.expr)})" + " with 0 ≤ theta_t ≤ 1" * between)
-        texs.append(rf"$\Theta\left({latex(g.expr)}\right)$" + r" with $0 \le \theta_t \le 1$" * between)
+        texs.append(
+            rf"$\Theta\left({latex(g.expr)}\right)$" + r" with $0 \le \theta_t \le 1$" * between
+        )
         if not alike:
             texts[-1], texs[-1] = f"{texts[-1]} for {g.tail}", f"{texs[-1]} for {g.tail.latex}"
     more = ["and so on"] * (not alike and len(growths) > 4)

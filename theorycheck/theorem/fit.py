@@ -54,7 +54,10 @@ class FitResult(Result):
         return [self.rate]
 
     def fields(self) -> dict[str, Any]:
-        windows = [[x if isinstance(x, int) else float(x) for x in list(vars(w).values())[:7]] for w in self.windows]
+        windows = [
+            [x if isinstance(x, int) else float(x) for x in list(vars(w).values())[:7]]
+            for w in self.windows
+        ]
         return {
             "inputs": {"schedule": source_text(self.schedule), "windows": windows},
             "rate": self.rate,
@@ -82,7 +85,9 @@ def fit_rate(
 def predicted_exponent(schedule: sp.Expr) -> float | None:
     """Where λ_t has several growth classes, the largest counts."""
     try:
-        scales = [g.scale for g in within(limits.SCHEDULE_SECONDS, lambda: growth_classes(schedule))]
+        scales = [
+            g.scale for g in within(limits.SCHEDULE_SECONDS, lambda: growth_classes(schedule))
+        ]
     except Undecided:
         return None
     exponent = sp.oo if None in scales else max(filter(None, scales)).exponent
@@ -99,7 +104,9 @@ def fit_windows(windows: Windows, schedule: sp.Expr, predicted: float | None) ->
         least[smooth] = most[smooth] = evaluate(schedule, rounds[smooth])[0] / rounds[smooth]
     with np.errstate(all="ignore"):
         ratios = [np.clip(gaps / bound, 1e-300, 1e300) for bound in (least, most)]
-    return FitResult(_judge(windows, rounds, gaps, slope, *ratios), slope, predicted, windows, schedule)
+    return FitResult(
+        _judge(windows, rounds, gaps, slope, *ratios), slope, predicted, windows, schedule
+    )
 
 
 def _judge(
@@ -126,11 +133,14 @@ def _judge(
     if low.above(0):
         if low.scatter > 0.3 and _late_spike(rounds, lower):
             return unknown(f"{fitted}, but that rests on one late spike")
-        # On a large game a converging run first falls slowly for decades, and scatter hides the bend.
+        # A large game's gap first falls slowly for decades, and scatter hides the bend.
         slow_start = slope.exponent < -0.01 and low.exponent < 0.55 and slope.scatter > 0.02
         if last < (_SLOW_START if slow_start else _FEWEST_TO_FAIL) or quiet > max(2.5, 1.5 * pause):
             return unknown(f"{fitted}, but the run is too short to refute a rate")
-        if gaps[-1] < max(1e-6 * gaps.max(), 1e-13 * (gaps.max() < 1e-12)) and slope.exponent > -0.1:
+        if (
+            gaps[-1] < max(1e-6 * gaps.max(), 1e-13 * (gaps.max() < 1e-12))
+            and slope.exponent > -0.1
+        ):
             return unknown(f"the gap levels off at {gaps[-1]:.1e}, which may be rounding")
         return evidence(False, f"{fitted}, and outgrows λ_t/t")
     if high.moving or low.moving:
@@ -156,7 +166,8 @@ def fit_against(windows: Windows, rate: sp.Expr) -> Verdict:
         ratios = np.clip(gaps / evaluate(rate, rounds)[0], 1e-300, 1e300) if len(rounds) else gaps
     if (slope := envelope_slope(rounds, ratios)) is None or windows[-1].last < _FEWEST_TO_FAIL:
         return unknown("too few rounds to fit a rate")
-    reason = f"the gap over the claimed rate goes like t^{slope.exponent:.2f} up to round {windows[-1].last:,}"
+    reason = f"the gap over the claimed rate goes like t^{slope.exponent:.2f}"
+    reason += f" up to round {windows[-1].last:,}"
     if slope.above(0):
         return evidence(False, reason)
     return evidence(True, reason) if slope.below(0.04) else unknown(reason)

@@ -37,7 +37,12 @@ class Guarantee:
 
     def to_dict(self) -> dict[str, Any]:
         rate = None if self.rate is None else source_text(self.rate)
-        return {"rests_on": self.results, "reason": self.reason, "missing": self.missing, "rate": rate}
+        return {
+            "rests_on": self.results,
+            "reason": self.reason,
+            "missing": self.missing,
+            "rate": rate,
+        }
 
 
 def standing(learner: Learner, family: FamilyResult) -> tuple[Verdict, tuple | None]:
@@ -97,7 +102,8 @@ def guarantee(
     if steady and monotone and alpha is not None:
         found.append(("Theorem B", f"A_t is {structure.names[0]}, and λ_t is regular and monotone"))
     if sharp and (monotone or quick):
-        why = f"the games are sharp about a fixed set, and λ_t is {'monotone' if monotone else 'regular'}"
+        why = "the games are sharp about a fixed set, and λ_t is "
+        why += "monotone" if monotone else "regular"
         found.append(("Theorem C" if kind == "euclidean" else "Theorem D", why))
     if not found:
         if steady or sharp:

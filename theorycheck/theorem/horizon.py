@@ -18,7 +18,9 @@ from theorycheck.formula.floats import UndefinedAt
 LONGEST = 2**50
 
 
-def guaranteed_gaps(c: Sum, learner: Learner, point: np.ndarray, first: int) -> list[tuple[int, float]]:
+def guaranteed_gaps(
+    c: Sum, learner: Learner, point: np.ndarray, first: int
+) -> list[tuple[int, float]]:
     """Pairs of a horizon T and the gap that some round up to T is sure to reach."""
     game, mirror = Game(c, learner.schedule, distinct_columns=False), learner.mirror
     values = Values(game)

@@ -1,6 +1,7 @@
 """Users' own gap logs, from files or arrays, reduced to windows."""
 
 import re
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.games.reading import read_array
 
 _ROUND = re.compile(r"[tnk]|(round|iter|iteration|step|time|timestep|epoch|episode)s?(\W.*|_t)?")
+_LARGEST = Fraction(10**308)
 _GAP = re.compile(r".*(gap|exploitability|nash.?conv).*|error|f|f_t")
 
 
@@ -84,7 +86,7 @@ def _numbers(table: Table, rows: list[int], column: int) -> np.ndarray:
     values = np.empty(len(rows))
     for place, k in enumerate(rows):
         with at(f"line {table.lines[k]}"):
-            values[place] = max(min(rational(table.rows[k][column]), 1e308), -1e308)
+            values[place] = max(min(rational(table.rows[k][column]), _LARGEST), -_LARGEST)
     return values
 
 
@@ -111,10 +113,12 @@ def windows_of(rounds: Any, gaps: Any, schedule: sp.Expr) -> Windows:
         raise InputError("most rounds are below 1; give the rounds first, and then the gaps")
     if gaps.min() < -1e-6 * abs(gaps).max():
         place = f"the gap of round {rounds[gaps.argmin()]:g} is {gaps.min():g}"
-        raise InputError(f"{place}, but gaps are not negative; log V_t(x_t) − v_t*, not its logarithm")
+        raise InputError(
+            f"{place}, but gaps are not negative; log V_t(x_t) − v_t*, not its logarithm"
+        )
     order = np.argsort(rounds, kind="stable")
     rounds, gaps = np.rint(rounds[order]).astype(np.int64), gaps[order]
-    start = np.searchsorted(rounds, first_round(schedule, positive=True))
+    start = int(np.searchsorted(rounds, first_round(schedule, positive=True)))
     rounds, gaps = rounds[start:], gaps[start:]
     if not len(rounds):
         raise InputError("λ_t is undefined or not positive in every logged round")
@@ -124,11 +128,13 @@ def windows_of(rounds: Any, gaps: Any, schedule: sp.Expr) -> Windows:
         try:
             bounds = evaluate(schedule, rounds[start:stop])[0] / rounds[start:stop]
         except UndefinedAt as error:
-            raise InputError(f"λ_t is undefined at t = {error.round}; leave that round out") from None
+            raise InputError(
+                f"λ_t is undefined at t = {error.round}; leave that round out"
+            ) from None
         peak = start + gaps[start:stop].argmax()
-        first, last, place = (int(rounds[k]) for k in (start, stop - 1, peak))
+        first, last, peak_round = (int(rounds[k]) for k in (start, stop - 1, peak))
         gap, least, most = max(float(gaps[peak]), 0.0), float(bounds.min()), float(bounds.max())
-        windows.append(Window(first, last, gap, place, floor, least, most))
+        windows.append(Window(first, last, gap, peak_round, floor, least, most))
         start = stop
     return tuple(windows)
 

@@ -96,7 +96,9 @@ class Leads:
         level = both(when, equal(inner.powers, FLAT))
         yield Lead(both(level, holds(inner.factor - 1, "!=")), sp.log(inner.factor), FLAT, False)
         slow = both(when, equal(inner.powers[:2], FLAT), holds(inner.powers[2], "!="))
-        self.partial |= bool(slow or (not inner.pure and both(level, holds(inner.factor - 1, "=="))))
+        self.partial |= bool(
+            slow or (not inner.pure and both(level, holds(inner.factor - 1, "==")))
+        )
 
     def _sum(self, parts: tuple[Lead, ...]) -> Iterator[Lead]:
         """Terms with equal powers form groups; the largest group that does not vanish leads."""

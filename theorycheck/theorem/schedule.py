@@ -116,15 +116,18 @@ def check_schedule(
 
 def judge(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleResult:
     """The verdicts on a parsed schedule."""
-    undecided = unknown("not decided")
-    result = ScheduleResult(expr, eps, q, *[undecided] * 5)
+
+    def undecided(reason: str) -> ScheduleResult:
+        doubt = unknown(reason)
+        return ScheduleResult(expr, eps, q, doubt, doubt, doubt, doubt, doubt)
+
+    result = undecided("not decided")
     try:
         if expr.free_symbols - {t}:
             return within(limits.SCHEDULE_SECONDS, lambda: _with_parameters(result))
         result = within(limits.SCHEDULE_SECONDS, lambda: _without_parameters(result))
     except Undecided as error:
-        doubt = unknown(f"λ_t is not decided: {error}")
-        result = ScheduleResult(expr, eps, q, *[doubt] * 5)
+        result = undecided(f"λ_t is not decided: {error}")
     if expr.free_symbols - {t}:
         return result
     try:
@@ -228,7 +231,9 @@ def _details(result: ScheduleResult) -> ScheduleResult:
     """Monotonicity, and what is worth pointing out."""
     notes = []
     if (first := first_round(result.formula, positive=True)) > 1:
-        notes.append(f"λ_t is undefined or not positive at t = {first - 1}; rounds start at {first}")
+        notes.append(
+            f"λ_t is undefined or not positive at t = {first - 1}; rounds start at {first}"
+        )
     scales = [growth.scale for growth in result.growths]
     if scales and all(scale is not None and scale < ONE for scale in scales):
         notes.append("λ_t shrinks, so the step 1/λ_t grows. Did you mean the step (--step, step=)?")

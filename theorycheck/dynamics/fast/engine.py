@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.dynamics.blocks import Block, Game
-from theorycheck.dynamics.fast.responses import SCREEN_FROM, response_loop, workspace
+from theorycheck.dynamics.fast.responses import response_loop, workspace
 from theorycheck.dynamics.fast.selfplay import selfplay_loop
 from theorycheck.dynamics.fast.values import ACCURACY, FLOOR, Values
 from theorycheck.dynamics.methods import steps
@@ -30,7 +30,10 @@ class FloatEngine:
     def __init__(self, game: Game, learner: Learner, first: int, series: bool, check: bool) -> None:
         self.game, self.learner, self.first, self.series = game, learner, first, series
         self.values = Values(game)
-        self.step, self.constants = steps.step_of(learner.mirror)[0], steps.constants(learner.mirror)
+        self.step, self.constants = (
+            steps.step_of(learner.mirror)[0],
+            steps.constants(learner.mirror),
+        )
         self.certain = self.checked = first - 1 if check else -1
 
     def _buffers(self, block: Block) -> tuple[np.ndarray, np.ndarray]:
@@ -65,9 +68,8 @@ class FloatResponses(FloatEngine):
     def __init__(self, game: Game, learner: Learner, first: int, series: bool, check: bool) -> None:
         super().__init__(game, learner, first, series, check)
         m, n = game.shape
-        screen = m * n >= SCREEN_FROM and not game.sampled
-        self.loop = response_loop(self.step, learner.mirror.kind, screen)
-        self.player = (*steps.first_state(learner.mirror, learner.start), np.empty(m))
+        self.loop = response_loop(self.step, learner.mirror.kind)
+        self.player = (*steps.first_state(learner.mirror, learner.start), np.empty(m), np.empty(n))
         self.space = workspace(game.matrices)
         self.exact = ResponsePath(game, learner, 0)
         self.unchecked: list[tuple[int, int]] = []
@@ -83,12 +85,13 @@ class FloatResponses(FloatEngine):
         def run(forced: np.ndarray) -> int:
             return self.loop(
                 arrays(self.game, block), block.eta, block.scale, forced, guard * certain,
-                self.player, self.constants, self.space, np.empty(self.game.shape[1]), worst,
-                chosen, trail,
+                self.player, self.constants, self.space, (worst, chosen, trail),
             )  # fmt: skip
 
         played = block.first - self.first
-        close = 0 if played < min(_OPENING, self.longest_opening) and certain else run(np.empty(0, int))
+        close = (
+            0 if played < min(_OPENING, self.longest_opening) and certain else run(np.empty(0, int))
+        )
         if close >= 0 and played < self.longest_opening:
             # mpmath catches up, and settles the close calls.
             for piece in self.unchecked:

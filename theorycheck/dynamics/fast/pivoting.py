@@ -80,7 +80,7 @@ def _self_dual(table: Any, basic: Any, nonbasic: Any, spare: Any) -> None:
 
 
 def equalisers(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each square block, the strategies that make the other player indifferent, clipped at 0."""
+    """For each block, the strategies that make the other player indifferent, clipped at 0."""
     count, size, _ = corners.shape
     system = np.ones((2, count, size + 1, size + 1))
     system[1, :, :size, :size] = corners / (abs(corners).max(axis=(1, 2), keepdims=True) + 1e-300)

@@ -14,15 +14,24 @@ from theorycheck.dynamics.fast.compiling import compiled
 from theorycheck.dynamics.methods.arithmetic import shared
 from theorycheck.dynamics.methods.geometries import Step
 
-SCREEN_FROM = 600
+_SCREEN_FROM = 600
 _ANCHOR_EVERY = 256
+_NEGLIGIBLE = 5e-5
+
+
+def _aligned(rows: int, width: int) -> np.ndarray:
+    """Zeros in float32, with each row starting a cache line."""
+    width += -width % 16
+    room = np.zeros(rows * width + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: rows * width].reshape(rows, width)
 
 
 def workspace(matrices: np.ndarray) -> tuple:
     terms, m, n = matrices.shape
-    singles = matrices.reshape(terms * m, n).astype(np.float32)
-    rows, moves = np.zeros(terms * m + 4, np.uint32), np.zeros(terms * m + 4, np.float32)
-    return singles, np.zeros(m), np.zeros((terms, n)), rows, moves, np.zeros(n, np.float32)
+    singles = _aligned(terms * m, n)
+    singles[:, :n] = matrices.reshape(terms * m, n)
+    rows, moves = np.zeros(terms * m + 8, np.uint32), np.zeros(terms * m + 8, np.float32)
+    return singles, np.zeros(m), np.zeros((terms, n)), rows, moves, _aligned(1, n)[0]
 
 
 @shared
@@ -78,8 +87,10 @@ def _estimate(weights: Any, r: int, scale: float, x: Any, space: Any, payoffs: A
         for i in range(len(x)):
             move = share * (x[i] - anchor[i])
             rows[count], moves[count] = k * len(x) + i, move
-            count += np.uint32(abs(move) > 1e-7)
-        error += 2e-7 * len(x)
+            count += np.uint32(abs(move) > _NEGLIGIBLE)
+        for i in range(len(x)):
+            move = abs(share * (x[i] - anchor[i]))
+            error += move if move < 2 * _NEGLIGIBLE else 1e-7 * len(x) * move
     moves[count : count + 4] = 0
     sums[:] = 0
     for at in range(0, count, 4):
@@ -88,28 +99,28 @@ def _estimate(weights: Any, r: int, scale: float, x: Any, space: Any, payoffs: A
         for j in range(len(sums)):
             sums[j] += p * singles[a, j] + q * singles[b, j] + u * singles[c, j] + v * singles[d, j]
     unit = moved * scale
-    for j in range(len(sums)):
+    for j in range(len(payoffs)):
         payoffs[j] = unit * sums[j]
     for k in range(len(weights)):
         weight = weights[k, r]
         if weight != 0:
-            for j in range(len(sums)):
+            for j in range(len(payoffs)):
                 payoffs[j] += weight * anchored[k, j]
     return (error + 1e-6) * unit + 1e-14 * scale
 
 
 @cache
-def response_loop(step: Step, name: str, screen: bool) -> Any:
+def response_loop(step: Step, name: str) -> Any:
     def respond(
         game: Any, eta: Any, scale: Any, forced: Any, guard: float, player: Any, constants: Any,
-        space: Any, payoffs: Any, worst: Any, chosen: Any, trail: Any,
+        space: Any, record: Any,
     ) -> int:  # fmt: skip
         """Play a block; return the first round in it whose margin is within `guard`, or −1."""
         matrices, _, weights, extra, extra_weight = game
-        x, dual, g = player
-        close = -1
+        (x, dual, g, payoffs), (worst, chosen, trail) = player, record
+        close, screen = -1, len(x) * len(payoffs) >= _SCREEN_FROM and not len(extra)
         for r in range(len(eta)):
-            threshold = -1e300
+            first, last, threshold = 0, len(payoffs), -1e300
             if screen:
                 if r % _ANCHOR_EVERY == 0:
                     _anchor(matrices, x, space)
@@ -117,6 +128,10 @@ def response_loop(step: Step, name: str, screen: bool) -> Any:
                 for j in range(len(payoffs)):
                     threshold = max(threshold, payoffs[j])
                 threshold -= 2 * error + guard * scale[r]
+                first, last = last, first
+                for j in range(len(payoffs)):
+                    first = min(first, j if payoffs[j] >= threshold else len(payoffs))
+                    last = max(last, j + 1 if payoffs[j] >= threshold else 0)
             elif len(extra):
                 payoffs[:] = 0
                 for i in range(len(x)):
@@ -125,7 +140,7 @@ def response_loop(step: Step, name: str, screen: bool) -> Any:
                         for j in range(len(payoffs)):
                             payoffs[j] += weight * extra[r, i, j]
             best, top, second = 0, -1e300, -1e300
-            for j in range(len(payoffs)):
+            for j in range(max(first, 0), last):
                 if not screen or payoffs[j] >= threshold:
                     payoff = _payoff(game, r, j, x) + (payoffs[j] if len(extra) else 0.0)
                     second = max(second, min(top, payoff))
@@ -142,4 +157,4 @@ def response_loop(step: Step, name: str, screen: bool) -> Any:
             step(x, dual, g, eta[r], constants)
         return close
 
-    return compiled(respond, f"{name}_{screen}", keep=name != "general")
+    return compiled(respond, name, keep=name != "general")

@@ -125,7 +125,7 @@ class Values:
             ):  # fmt: skip
                 alive, ceilings = alive[:count], ceilings[:count]
                 if size == 1:
-                    top = ceilings.argmax(keepdims=True)
+                    top = ceilings.argmax(axis=0, keepdims=True)
                 else:
                     top = np.sort(np.argpartition(-ceilings, min(size, count) - 1)[:size])
                 solved.append(alive[top])
@@ -143,11 +143,14 @@ def _prune(
     """Lower the ceilings by y's bound, and move the rounds still above `bar` to the front."""
     count, (terms, m) = 0, against.shape
     for at in range(len(alive)):
-        r, least = alive[at], 1e300
+        r, least = np.uintp(alive[at]), 1e300
         if m < 8 and not len(extra):
+            # Small games are faster in this order, and unrolled for the usual two terms.
             for i in range(m):
                 loss = 0.0
-                for k in range(terms):
+                if terms == 2:
+                    loss = weights[0, r] * against[0, i] + weights[1, r] * against[1, i]
+                for k in range(0 if terms == 2 else terms):
                     loss += weights[k, r] * against[k, i]
                 least = min(least, loss)
         elif ceilings[at] > bar:

@@ -18,9 +18,11 @@ def entropy_step(x: Any, dual: Any, g: Any, eta: Any, constants: Any) -> None:
     for i in range(len(x)):
         dual[i] -= eta * g[i]
         top = max(top, dual[i])
-    total = 0 * top
+    if abs(top) > 1:
+        for i in range(len(x)):
+            dual[i] -= top
+    total = 0 * eta
     for i in range(len(x)):
-        dual[i] -= top
         x[i] = exp(dual[i])
         total += x[i]
     share = 1 / total

@@ -1,4 +1,4 @@
-"""A separable mirror map Σ ψ(x_i): what is proved about ψ, and the constants that its step needs."""
+"""A separable mirror map Σ ψ(x_i): what is proved about ψ."""
 
 from __future__ import annotations
 
@@ -76,8 +76,8 @@ class MirrorMap:
             middle = min(first * first, (first * last) ** 0.5)
             if middle > 1e100:
                 break
-            for ends in ((first, middle), (middle, last)):
-                heappush(cells, (value_range(halves[side], *ends)[0], side, *ends))
+            for a, b in ((first, middle), (middle, last)):
+                heappush(cells, (value_range(halves[side], a, b)[0], side, a, b))
         return bound if bound > 0 else None
 
     def value(self, expr: sp.Expr, point: Any, mp: Any) -> Any:

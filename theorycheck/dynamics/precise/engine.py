@@ -42,8 +42,10 @@ class PreciseEngine:
         if not self.series:
             candidates, near = self.screen.leaders(block, worst, float(best), slack)
             candidates = np.sort(candidates[near >= near.max(initial=float(best)) - slack])
-        gaps = [gap(r) for r in candidates]
-        peak = max(zip(gaps, block.first + candidates), key=lambda pair: pair[0], default=None)
+        gaps = [gap(r) for r in candidates.tolist()]
+        peak = max(
+            zip(gaps, (block.first + candidates).tolist()), key=lambda pair: pair[0], default=None
+        )
         return Played(peak, floor, worst, last_gap=lambda: gap(len(block) - 1), gaps=gaps, **rest)
 
 
@@ -103,5 +105,6 @@ class PreciseSelfPlay(PreciseEngine):
         return self._played(
             block, best, rounds, np.array(worst, float), block.error, worst.__getitem__,
             columns=None, duality=max(duality), x=path.row[X].copy(), dual=None,
-            y=path.column[X].copy(), certainty=Certainty(certain, block.last), strategies=strategies,
+            y=path.column[X].copy(), certainty=Certainty(certain, block.last),
+            strategies=strategies,
         )  # fmt: skip

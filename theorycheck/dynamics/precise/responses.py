@@ -84,7 +84,11 @@ class ResponsePath:
         self.travel += len(block) + moves.sum()
         if log2(self.travel) > self.precise.bits - self.wanted - 40:
             self._need_more(block.first)
-        smallest = (m.bit_length() + e + r.eta[0].bit_length() + r.eta[1] for r in rounds for (m, e), _ in r.terms)
+        smallest = (
+            m.bit_length() + e + r.eta[0].bit_length() + r.eta[1]
+            for r in rounds
+            for (m, e), _ in r.terms
+        )
         self.fineness = max(self.fineness, -min(smallest, default=0))
         # Hedge's float64 log weights drift until they are renewed, at the end of the block.
         drift = (len(block) + 1) * (40 + 2 * moves.sum()) if self.state.relative else 0
@@ -139,6 +143,8 @@ class ResponsePath:
                 continue
             self.ties += 1
             fine = max(self.fineness, self.precise.fineness) > bits / 3
-            if (parts and (fine or min(map(abs, parts)) < small)) or self.precise.fineness > bits / 2:
+            if (
+                parts and (fine or min(map(abs, parts)) < small)
+            ) or self.precise.fineness > bits / 2:
                 self._need_more(t)
         return best

@@ -11,6 +11,7 @@ import sympy as sp
 from mpmath.libmp import from_man_exp, to_fixed
 
 from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.families.sources import Function
 from theorycheck.formula.balls import binary, values_at
 from theorycheck.formula.multiprecision import context
 from theorycheck.games.matrix import Matrix, to_flint
@@ -39,12 +40,20 @@ class PreciseGame:
         pairs = [binary(value, self.bits) for value in values_at(expr, rounds, self.bits)]
         return pairs if expr.free_symbols else pairs * len(block)
 
+    def _sampled(self, block: Block, r: int) -> list[Part]:
+        parts = []
+        for term, sample in zip(self.game.sampled, block.samples):
+            typed = isinstance(term.matrix, Function)
+            matrix = term.matrix.exact(block.first + r) if typed else Matrix(sample[r])
+            parts.append(Part(self, matrix, 1.0))
+        return parts
+
     def rounds(self, block: Block) -> list[Round]:
         steps = self.evaluate(1 / self.game.schedule, block)
         weights = [self.evaluate(formula, block) for formula in self.formulas]
         rounds = []
         for r, (eta, *factors) in enumerate(zip(steps, *weights)):
-            parts = self.parts + [Part(self, Matrix(sample[r]), 1.0) for sample in block.samples]
+            parts = self.parts + self._sampled(block, r) if block.samples else self.parts
             rounds.append(Round(self, eta, [pair for pair in zip(factors, parts) if pair[0][0]]))
         return rounds
 
@@ -62,7 +71,8 @@ class Part:
 
     def column(self, j: int) -> np.ndarray:
         if j not in self._columns:
-            self._columns[j] = self._fix(*self.matrix.column(self.owner.game.columns[j]))
+            entries, denominator = self.matrix.block(slice(None), [self.owner.game.columns[j]])
+            self._columns[j] = self._fix(entries[:, 0], denominator)
         return self._columns[j]
 
     @cached_property
@@ -98,7 +108,9 @@ class Round:
     def column(self, j: int) -> list:
         """Column j of C_t."""
         weights, top = self.scaled
-        total = sum((w * part.column(j) for w, part in weights), np.zeros(self.game.game.shape[0], object))
+        total = sum(
+            (w * part.column(j) for w, part in weights), np.zeros(self.game.game.shape[0], object)
+        )
         return [self.game.number(entry, top - 2 * self.game.bits) for entry in total]
 
     def times(self, vector: Any, left: bool) -> np.ndarray:

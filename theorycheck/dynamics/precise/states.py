@@ -113,7 +113,9 @@ def first_state(game: PreciseGame, learner: Learner) -> State:
     mirror = learner.mirror
     point, dual = steps.first_state(mirror, learner.start, game.mp)
     if mirror.kind == "entropy":
-        return HedgeState(game, np.maximum(dual.astype(float), -steps.HUGE), (point, np.zeros(len(point), object)))
+        return HedgeState(
+            game, np.maximum(dual.astype(float), -steps.HUGE), (point, np.zeros(len(point), object))
+        )
     if mirror.kind == "euclidean":
         return ProjectionState(game, [game.fixed(weight) for weight in point])
     return MirrorState(steps.step_of(mirror)[0], steps.constants(mirror, game.mp), point, dual)

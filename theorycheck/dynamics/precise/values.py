@@ -29,7 +29,7 @@ class PreciseValues:
 
     def _solve(self, round_: Round) -> int:
         bits, terms = round_.game.bits, round_.scaled[0]
-        matrix = sum(weight / (1 << bits) * part.floats for weight, part in terms)
+        matrix: Any = sum(weight / (1 << bits) * part.floats for weight, part in terms)
         self.basis = rows, columns = optimal_basis(matrix, self.basis)
         system = np.ones((len(rows) + 1,) * 2)
         system[:-1, :-1], system[-1, -1] = matrix[np.ix_(rows, columns)], 0
@@ -39,7 +39,7 @@ class PreciseValues:
             lower = _refine(round_, inverse, columns, rows, left=False).min()
             if upper - lower < 1 << _SLACK_BITS:
                 return (upper + lower) // 2
-        entries = sum(from_flint(part.whole) * weight for weight, part in terms)
+        entries: Any = sum(from_flint(part.whole) * weight for weight, part in terms)
         return int(solve_game(Matrix(entries >> bits)).value)
 
 
