@@ -68,6 +68,7 @@ def test_the_echo_reads_back(case):
         ("9**9**9**9", "digits"),
         ("exp(exp(exp(99)))", "digits"),
         ("(10^9)!", "digits"),
+        ("2^(10^30 (-1)^t)", "digits"),
         ("1e999999999", "digits"),
         ("(" * 200 + "t" + ")" * 200, "nested"),
         ("t+" * 3000 + "t", "longer"),

@@ -44,6 +44,17 @@ def test_a_slow_start_is_no_counterexample():
     assert (result.guarantee, result.theorem.status) == ("density-one", "unknown")
 
 
+def test_a_perturbation_that_still_dominates_is_no_counterexample():
+    matrices = {"M": np.diag([2, 2, 3]), "B": [[-5, -2, 5], [3, -1, 1], [-3, 5, 0]]}
+    game = {
+        "A": "M (1 + (-1)^t/t)/t^(1/4)",
+        "E": "(-1)^t B/t^(1/3)",
+        "start": ["4/11", "1/11", "6/11"],
+    }
+    result = verify(2**20, matrices=matrices, schedule="t^(17/24)", **game)
+    assert (result.guarantee, result.theorem.status) == ("density-one", "unknown")
+
+
 def test_fifty_digits_fit_the_rate():
     result = tc.verify("drifting", rounds=10_000, digits=50)
     assert outcome(result.fit.rate) == ("holds", "evidence")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, count
+from itertools import combinations
 from math import floor, lcm
 
 import sympy as sp
@@ -23,10 +23,14 @@ SHORT_PERIOD = 12
 
 def branches(exprs: Exprs, longest: float = float("inf")) -> Iterator[Branch]:
     """Classes that cover all late rounds, with what the formulas equal on each."""
-    for number, branch in zip(count(), _refine(Tail(), tuple(map(lowered, exprs)), longest)):
-        if number >= limits.PERIOD:
-            raise Undecided(f"the rounds fall into more than {limits.PERIOD:,} classes")
-        yield branch
+    try:
+        for number, branch in enumerate(_refine(Tail(), tuple(map(lowered, exprs)), longest)):
+            if number >= limits.PERIOD:
+                raise Undecided(f"the rounds fall into more than {limits.PERIOD:,} classes")
+            yield branch
+    except (TypeError, ValueError):
+        # SymPy's way of refusing to compare what is not real.
+        raise Undecided("a condition has no real value on some class of rounds") from None
 
 
 def _refine(tail: Tail, exprs: Exprs, longest: float) -> Iterator[Branch]:

@@ -14,10 +14,12 @@ from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.dynamics.fast.compiling import compiled
 from theorycheck.dynamics.fast.engine import arrays
 from theorycheck.dynamics.fast.responses import column
+from theorycheck.dynamics.fast.values import FLOOR, Values
 from theorycheck.dynamics.methods.arithmetic import shared
 from theorycheck.dynamics.methods.learner import Learner
 from theorycheck.dynamics.methods.steps import first_state
 from theorycheck.dynamics.played import Played
+from theorycheck.dynamics.windows import window_end
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,13 @@ class Inequality:
     final: float
     least_slack: float
     tolerance: float
-    regrets: tuple[float, ...]
+    typical: tuple[float, ...]
 
     @property
     def transient(self) -> bool:
-        """Whether Σ f_t/λ_t still grows as fast as ever, though the hypotheses make it converge."""
-        marks = self.regrets[-17::8]
-        return len(marks) < 3 or marks[2] - marks[1] > max(0.9 * (marks[1] - marks[0]), 1e-12)
+        """Whether t·f_t/λ_t is not yet falling in typical rounds, as Theorem A says it will."""
+        early, late = sum(self.typical[-16:-8]), sum(self.typical[-8:])
+        return len(self.typical) < 16 or late > max(0.95 * early, 1e-9)
 
     @property
     def slack(self) -> float:
@@ -77,15 +79,31 @@ class Audit:
         self.against = reference @ game.matrices
         initial = self.mirror.divergence(reference, *first_state(self.mirror, learner.start))
         self.sums, self.least, self.initial = np.zeros(3), np.inf, initial
-        self.regrets: tuple[float, ...] = ()
+        self.values = Values(game)
+        self.typical: tuple[float, ...] = ()
+        self.samples: list[float] = []
+        self.marks = np.empty(0, int)
 
     def add(self, block: Block, played: Played) -> None:
         assert played.columns is not None
+        self._sample(block, played)
         self.sums += _sums(
             arrays(self.game, block), block.eta, played.worst, played.columns, self.reference,
             self.against, self.mirror.kind == "entropy", np.empty(len(self.reference)),
             np.empty(self.game.shape[1]),
         ) + ((block.eta * block.scale).sum(),)  # fmt: skip
+
+    def _sample(self, block: Block, played: Played) -> None:
+        """t·f_t/λ_t at rounds scattered over the window."""
+        if window_end(block.first - 1) < block.first or not self.marks.size:
+            count = 32 if self.game.matrices.size < 10_000 else 6
+            shares = np.arange(1, count + 1) * 0.6180339887 % 1
+            width = window_end(block.first) - block.first + 1
+            self.marks = np.unique(block.first + (shares * width).astype(int))
+        rounds = self.marks[(self.marks >= block.first) & (self.marks <= block.last)] - block.first
+        gaps = self.values.gaps(block, played.worst, rounds)
+        gaps[gaps <= float(played.floor) + FLOOR * block.scale[rounds]] = 0
+        self.samples += list((block.first + rounds) * block.eta[rounds] * gaps)
 
     def check(self, played: Played) -> Inequality:
         regret, variance, travel = self.sums
@@ -95,9 +113,12 @@ class Audit:
         final = self.mirror.divergence(self.reference, point, dual)
         self.least = min(self.least, self.initial + variance - regret - final)
         tolerance = 1e-9 * (1 + travel + variance + self.initial)
-        self.regrets += (regret,)
+        # The largest samples may be the rare rounds that the theorem allows.
+        if usual := sorted(self.samples)[: -1 - len(self.samples) // 32]:
+            self.typical += (float(np.mean(usual)),)
+        self.samples = []
         return Inequality(
-            self.initial, regret, variance, final, self.least, tolerance, self.regrets
+            self.initial, regret, variance, final, self.least, tolerance, self.typical
         )
 
 

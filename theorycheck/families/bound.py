@@ -3,12 +3,12 @@
 import numpy as np
 import sympy as sp
 
-from theorycheck.core.errors import Undecided
+from theorycheck.core.errors import InputError, Undecided
 from theorycheck.core.verdict import Basis
 from theorycheck.families.regimes import rounded
 from theorycheck.families.sampling import sample
 from theorycheck.families.terms import Sum
-from theorycheck.formula.floats import evaluate
+from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.formula.multiprecision import value_range
 
 
@@ -33,7 +33,10 @@ def bound(a: Sum) -> tuple[float, Basis]:
 def _sampled_range(coefficient: sp.Expr, first: int) -> tuple[float, float]:
     early = np.arange(first, first + 2000)
     late = first + np.floor(2 ** np.arange(11, 50, 0.125))
-    values = [*evaluate(coefficient, np.concatenate([early, late]).astype(np.int64))[0]]
+    try:
+        values = [*evaluate(coefficient, np.concatenate([early, late]).astype(np.int64))[0]]
+    except UndefinedAt as error:
+        raise InputError(f"game.A has no real value at t = {error.round:,}; mend it") from None
     for digits in (20, 40, 80, 160, 320):
         try:
             values.append(float(rounded(coefficient, 10**digits)))

@@ -41,7 +41,9 @@ class Builder:
             raise InputError("has too many different terms for its size; use named matrices")
         if built.first_round > limits.LATEST_START:
             late = built.first_round - 1
-            raise InputError(f"has no real value as late as t = {late:,}; define it for all large t")
+            raise InputError(
+                f"has no real value as late as t = {late:,}; define it for all large t"
+            )
         return built
 
     def _build(self, spec: Any, shape: tuple[int, int] | None) -> Sum:

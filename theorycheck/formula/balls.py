@@ -80,7 +80,10 @@ def sign_of(constant: sp.Expr) -> int:
     """The sign of a constant. Zero is proved symbolically, never by smallness."""
     if constant.is_Rational:
         return (constant.p > 0) - (constant.p < 0)
-    value = value_at(constant, 1, 8)
+    try:
+        value = value_at(constant, 1, 8)
+    except Undefined:
+        raise Undecided(f"the constant {constant} is not a real number") from None
     if value > 0 or value < 0 or value == 0:
         return (value > 0) - (value < 0)
     if _vanishes(constant):

@@ -1,6 +1,7 @@
 """The vocabulary of formulas, and constructors that refuse numbers too large to hold."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +17,7 @@ _TOO_LARGE = f"a number would have more than {limits.NUMBER_DIGITS:,} digits; us
 
 
 class Mod(sp.Function):
-    """a − b·floor(a/b). Unlike SymPy's Mod it rewrites nothing but rational numbers."""
+    """a − b·floor(a/b). Unlike SymPy's Mod it rewrites nothing but numbers."""
 
     nargs = 2
 
@@ -24,10 +25,10 @@ class Mod(sp.Function):
     def eval(cls, a: sp.Expr, b: sp.Expr) -> sp.Expr | None:
         if b.is_zero:
             return sp.nan
-        return a % b if a.is_Rational and b.is_Rational else None
+        return a - b * sp.floor(a / b) if a.is_number and b.is_number else None
 
     def _eval_is_integer(self) -> bool | None:
-        return all(arg.is_integer for arg in self.args) or None
+        return (all(arg.is_integer for arg in self.args) and self.args[1].is_nonzero) or None
 
     def _eval_is_nonnegative(self) -> bool | None:
         return (self.args[0].is_real and self.args[1].is_positive) or None
@@ -67,6 +68,11 @@ def checked(expr: sp.Expr) -> sp.Expr:
 def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if base is sp.E:
         return exp(exponent)
+    if exponent.has(t) and abs(base) != 1:
+        # The provers split such exponents, and would then raise numbers to their constant parts.
+        for round_ in (1, 2, 3):
+            with suppress(TypeError):
+                _moderate(exponent.xreplace({t: sp.Integer(round_)}), 10**6)
     constant, rest = base.as_coeff_Mul()
     numeric = base.as_independent(*base.free_symbols, as_Add=False)[0] if base.is_Mul else base
     if exponent.is_number and abs(base) != 1 and not base.is_zero and exponent.is_finite:
@@ -103,7 +109,7 @@ def _log(x: sp.Expr, base: sp.Expr | None = None) -> sp.Expr:
 
 
 def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
-    return sp.binomial(n, _moderate(k))
+    return sp.binomial(n if k.is_Integer else _moderate(n), _moderate(k))
 
 
 def _round(x: sp.Expr) -> sp.Expr:

@@ -26,7 +26,9 @@ def region(result: Any, ax: Any, **given: Any) -> None:
     parameters = (
         result.formula.free_symbols | result.eps.value.free_symbols | result.q.value.free_symbols
     )
-    uses = {s: sum(r.has(s) for r in result.region.atoms(sp.Rel)) for s in parameters if s.name != "t"}
+    uses = {
+        s: sum(r.has(s) for r in result.region.atoms(sp.Rel)) for s in parameters if s.name != "t"
+    }
     ordered = sorted(uses, key=lambda s: (-uses[s], s.name))
     axes = [s for s in ordered if isinstance(given.get(s.name, ()), tuple)][:2]
     fixed = {s: given.get(s.name, 1) for s in ordered if s not in axes}

@@ -190,7 +190,10 @@ def _verify(result: Any) -> list[Section]:
     if details.level != "none":
         reached = [f"{gap:g} by t ≈ {rounds:.1e}" for gap, rounds in needed if rounds]
         reached += [f"{gap:g} only past 1e+15" for gap, rounds in needed if not rounds][:1]
-        answer.add("rounds for a gap", f"estimated from (A), some round has a gap of at most {', '.join(reached)}")
+        answer.add(
+            "rounds for a gap",
+            f"estimated from (A), some round has a gap of at most {', '.join(reached)}",
+        )
     (run,) = _simulate(result.run)
     run.rows.insert(0, ("hypothesis (S)", result.standing))
     return [answer, *_schedule(result.schedule), *_family(result.family), run, *_fit(result.fit)]

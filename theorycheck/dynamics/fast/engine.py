@@ -55,7 +55,7 @@ class FloatEngine:
         peak = (max(gaps.max(), 0.0), block.first + rounds[gaps.argmax()]) if gaps.size else None
         return Played(
             peak, (FLOOR + block.error) * scale, worst,
-            last_gap=lambda: self.values.gaps(block, worst, len(block) - 1)[0],
+            last_gap=lambda: self.values.gaps(block, worst, np.array([len(block) - 1]))[0],
             certainty=Certainty(self.certain, self.checked, ties),
             gaps=gaps, strategies=trail, **rest,
         )  # fmt: skip

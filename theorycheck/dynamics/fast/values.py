@@ -99,13 +99,14 @@ class Values:
     def solver(self, block: Block, r: int) -> Solver:
         return self.solvers[(block.first + r) % self.period]
 
-    def gaps(self, block: Block, worst: np.ndarray, first: int = 0) -> np.ndarray:
-        """The gap of every round from `first` on, given each round's V_t(x_t)."""
-        gaps = worst.copy()
-        for r in range(first, min(first + self.period, len(block))):
-            rounds = np.arange(r, len(block), self.period)
-            gaps[rounds] -= self.solver(block, r).values(block, rounds)
-        return np.maximum(gaps[first:], 0)
+    def gaps(self, block: Block, worst: np.ndarray, rounds: np.ndarray | None = None) -> np.ndarray:
+        """The gaps of some rounds of the block, by default all, given each round's V_t(x_t)."""
+        rounds = np.arange(len(block)) if rounds is None else rounds
+        gaps, phases = worst[rounds], rounds % self.period
+        for phase in np.unique(phases):
+            same = phases == phase
+            gaps[same] -= self.solver(block, phase).values(block, rounds[same])
+        return np.maximum(gaps, 0)
 
     def leaders(
         self, block: Block, worst: np.ndarray, best: float, slack: float
