@@ -59,6 +59,7 @@ def test_matrices_as_people_save_them(tmp_path, content):
         ("1,,3\n4,5,6\n", "column 2: is empty"),
         ("1,2,\n4,5,6\n", "line 2 has 3"),
         ("a b\n1 5 6\n2 7 8\n", "could be a title"),
+        ("a,1,2\nb,3,4\nTotal,4,6\n", "summary"),
         ("", "no numbers"),
     ],
 )
@@ -139,6 +140,11 @@ def test_unclear_columns_are_refused(tmp_path):
     with pytest.raises(tc.InputError, match="--column"):
         read_log(file)
     assert read_log(file, "GAP_B")[1].tolist() == [3]
+
+
+def test_an_empty_gap_column_is_refused(tmp_path):
+    with pytest.raises(tc.InputError, match="empty"):
+        read_log(saved(tmp_path, "round,gap\n1,\n2,\n"))
 
 
 def _npy():

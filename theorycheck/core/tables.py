@@ -29,8 +29,8 @@ def is_number(cell: str) -> bool:
     return bool(_LOOKS_NUMERIC.fullmatch(cell) or _MISSING.fullmatch(cell))
 
 
-def read_table(text: str, ragged: bool = False) -> Table:
-    """With `ragged`, rows may leave the cells at their end empty."""
+def read_table(text: str, column: re.Pattern[str] | None = None) -> Table:
+    """If `column` says what a column's name looks like, cells at a row's end may be empty."""
     numbered = list(enumerate(text.translate(MINUS_SIGNS | _SPACES).splitlines(), 1))
     content = [(n, line) for n, line in numbered if line.strip() and not _is_comment(line)]
     if not content:
@@ -58,10 +58,10 @@ def read_table(text: str, ragged: bool = False) -> Table:
                 "delete it if it is a title, and otherwise delete the row numbers"
             )
         header = ["", *header]
-    if ragged and header and len(header) > width:
-        width = len(header) if any(len(cells) == len(header) for cells in body) else width
+    if column and header and any(column.fullmatch(name.lower()) for name in header):
+        width = max(width, len(header))
     for line, cells in zip(lines, body):
-        if ragged:
+        if column:
             cells += [""] * (width - len(cells))
         if len(cells) != len(body[0]):
             raise InputError(

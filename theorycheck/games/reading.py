@@ -43,6 +43,9 @@ def _from_table(table: Table) -> Matrix:
     labelled = len(rows[0]) > 1 and (
         not any(map(is_number, first_column)) or (header is not None and not header[0])
     )
+    for label in [first_column[-1], *(header or [])[-1:]]:
+        if label.lower().rstrip("s:") in ("total", "sum", "mean", "average"):
+            raise InputError(f"'{label}' looks like a summary, not a strategy; delete or rename it")
     if labelled and all(first_column):
         rows = [row[1:] for row in rows]
     else:

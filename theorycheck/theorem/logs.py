@@ -30,10 +30,12 @@ def read_log(path: PathLike, column: str | None = None) -> tuple[np.ndarray | No
             if array.ndim != 1 and array.shape[1:] != (2,):
                 raise InputError("save the gaps alone, or two columns: round and gap")
             return (None, array) if array.ndim == 1 else (array[:, 0], array[:, 1])
-        table = read_table(read_text(path), ragged=True)
+        table = read_table(read_text(path), _GAP)
         _join_decimal_commas(table)
         rounds, gaps = _columns(table, column)
         logged = [k for k, row in enumerate(table.rows) if row[gaps]]
+        if not logged:
+            raise InputError("the column of gaps is empty; export it again")
         values = _numbers(table, logged, gaps)
         return np.array(logged) + 1 if rounds is None else _numbers(table, logged, rounds), values
 
