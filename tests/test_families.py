@@ -40,6 +40,7 @@ def test_known_families(case):
         (diagonal("1 + 1/log(t + 1)"), "0"),
         (diagonal("sqrt(2)", "pi + 1/t"), "1"),
         (diagonal("1 + exp(-t)"), "oo"),
+        (diagonal("2 + tanh(t - 10^30)"), "oo"),
         (diagonal("2 + cos(2 pi t/5)", "2 + cos(2 pi t/5)"), "oo"),
         # Segments of optimal strategies: one slides, one turns about a point, one only shrinks.
         ([["1", "0"], ["1", "0"], ["0", "1 + 1/sqrt(t)"]], "1/2"),
@@ -138,6 +139,11 @@ def test_functions_give_only_evidence(entry, status, q):
     assert result.decomposable.status in ((status, "fails") if status == "unknown" else (status,))
     if q:
         assert result.q_rate.low <= q <= result.q_rate.high < q + 0.2
+
+
+def test_rare_spikes_are_not_taken_for_a_bound():
+    assert check(A=diagonal("tan(t)", "tan(t)")).bounded.status != "holds"
+    assert check(A=PENNIES, E=diagonal("1/(sqrt(t) sin(t))")).vanishing.status != "holds"
 
 
 def test_a_stack(tmp_path):

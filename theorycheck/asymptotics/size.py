@@ -58,7 +58,8 @@ def size_on(tail: Tail, expr: sp.Expr) -> Size:
     if not series.terms:
         return Size(series.error)
     scale, coefficient = series.lead
-    crosscheck(tail, expr, series, scale)
+    # No precision resolves an exponentially small difference, so there smallness is checked.
+    crosscheck(tail, expr, series, T**-4 if scale.exponent == -sp.oo else scale)
     return Size(scale, scale if tail.recurs((coefficient, ANY)) else None)
 
 

@@ -1,18 +1,25 @@
 """The clauses of decomposability from sampled rounds, where no proof reaches."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from itertools import pairwise
+from time import monotonic
+from typing import Any, TypeVar
 
 import numpy as np
 import sympy as sp
 
 from theorycheck.asymptotics.empirical import Slope, envelope_slope
+from theorycheck.core import limits
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, evidence, unknown
 from theorycheck.families.sampling import FLOOR, Sampled, nearest, sample
 from theorycheck.families.terms import Sum
+from theorycheck.formula.floats import UndefinedAt, evaluate
 
-LAST = 2**22
+R = TypeVar("R")
+LAST, _DENSE = 2**22, 2**18
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,24 @@ def norms(sequence: Sum) -> tuple[np.ndarray, np.ndarray]:
         sizes = abs(matrices).sum(axis=(1, 2))
         peaks.append((rounds[sizes.argmax()], sizes.max()))
     return np.array([r for r, _ in peaks]), np.array([size for _, size in peaks])
+
+
+def _peaks(sequence: Sum) -> tuple[np.ndarray, np.ndarray]:
+    """Formulas are cheap to evaluate in every round, which finds spikes such as those of tan t."""
+    octaves = [np.arange(2**k, 2 ** (k + 1)) for k in range(2, _DENSE.bit_length() - 1)]
+    octaves = [rounds for rounds in octaves if rounds[0] >= sequence.first_round]
+    if sequence.sampled or len(octaves) < 8:
+        return norms(sequence)
+    sizes = np.array([abs(term.matrix.floats).sum() for term in sequence.formulas])
+    try:
+        totals = [
+            sizes @ abs(np.array([evaluate(f.coefficient, rounds)[0] for f in sequence.formulas]))
+            for rounds in octaves
+        ]
+    except UndefinedAt:
+        return norms(sequence)
+    places = [rounds[total.argmax()] for rounds, total in zip(octaves, totals)]
+    return np.array(places), np.minimum([total.max() for total in totals], 1e300)
 
 
 def _slope(rounds: np.ndarray, values: np.ndarray, floor: float) -> Slope | None:
@@ -60,7 +85,7 @@ def _decay(
 
 
 def vanishing(e: Sum) -> tuple[Verdict, Estimate | None]:
-    return _decay("‖E_t‖", *norms(e), floor=1e-290)
+    return _decay("‖E_t‖", *_peaks(e), floor=1e-290)
 
 
 def settling(c: Sum) -> tuple[Verdict, Estimate | None, np.ndarray | None]:
@@ -74,20 +99,20 @@ def settling(c: Sum) -> tuple[Verdict, Estimate | None, np.ndarray | None]:
 
 
 def bounded(a: Sum) -> Verdict:
-    rounds, values = norms(a)
+    rounds, values = _peaks(a)
     if len(values) < 5:
         return unknown("too few rounds to tell whether A_t is bounded")
     half = len(values) // 2
     records = np.maximum.accumulate(values)
-    rises = np.diff(records[half:])
-    if records[-1] <= 1.02 * records[half] or rises[-3:].sum() < 0.02 * records[-1]:
+    rises, calm = np.diff(records[half:]), records[-1] < 2 * records[half]
+    if records[-1] <= 1.02 * records[half] or (calm and rises[-3:].sum() < 0.02 * records[-1]):
         return evidence(True, "‖A_t‖ levels off on sampled rounds")
     if (rises > 0).all() and rises[-1] > 0.95 * rises[0]:
         return evidence(False, f"‖A_t‖ keeps growing on sampled rounds, to {records[-1]:.3g}")
     slope = _slope(rounds, values, 0)
     if slope and slope.above(0.05):
         return evidence(False, f"‖A_t‖ grows like t^{slope.exponent:.2f} on sampled rounds")
-    if slope and slope.low < 0 and (rises > 0).mean() < 0.5:
+    if calm and slope and slope.low < 0 and (rises > 0).mean() < 0.5:
         return evidence(True, "‖A_t‖ shows no trend on sampled rounds")
     return unknown("‖A_t‖ still rises on sampled rounds, but may level off")
 
@@ -96,11 +121,9 @@ def limit_point(a: Sum) -> tuple[Verdict, Estimate | None, tuple[float, ...] | N
     """The radius of the Nash sets of two adjacent octaves falls like the distance to the limit."""
     drawn = sample(a, LAST)
     sets = [[Sampled(matrix) for matrix in matrices] for _, matrices in drawn]
-    try:
-        fits = [nearest(early + late) for early, late in zip(sets, sets[1:])]
-    except Undecided as error:
-        return unknown(str(error)), None, None
-    rounds, radii = np.array([r[0] for r, _ in drawn[:-1]]), np.array([r for _, r in fits])
+    fits = _while_affordable(nearest(early + late) for early, late in pairwise(sets))
+    rounds = np.array([r[0] for r, _ in drawn[: len(fits)]])
+    radii = np.array([radius for _, radius in fits])
     verdict, estimate = _decay("the spread of the Nash sets", rounds, radii, FLOOR)
     if verdict.status == "fails" or not fits:
         return verdict, None, None
@@ -110,5 +133,17 @@ def limit_point(a: Sum) -> tuple[Verdict, Estimate | None, tuple[float, ...] | N
 def distances(a: Sum, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each octave, its first round and the largest ℓ∞ distance from `point` to a Nash set."""
     drawn = sample(a, LAST)
-    largest = [nearest([Sampled(matrix) for matrix in block], point)[1] for _, block in drawn]
-    return np.array([rounds[0] for rounds, _ in drawn]), np.array(largest)
+    found = _while_affordable(nearest(list(map(Sampled, block)), point) for _, block in drawn)
+    rounds = np.array([rounds[0] for rounds, _ in drawn[: len(found)]])
+    return rounds, np.array([distance for _, distance in found])
+
+
+def _while_affordable(results: Iterator[R]) -> list[R]:
+    """The early octaves, up to the time budget or the solver's first failure."""
+    found, deadline = [], monotonic() + limits.FAMILY_SECONDS
+    with suppress(Undecided):
+        for result in results:
+            found.append(result)
+            if monotonic() > deadline:
+                break
+    return found

@@ -42,7 +42,7 @@ def prove_limit(games: Games, rows: int) -> Limit:
     try:
         return prove_in_general(regimes)
     except Undecided:
-        if len(regimes) > 1 or not regimes[0].constant:
+        if len({tuple(r.direction) for r in regimes}) > 1 or not all(r.constant for r in regimes):
             raise
     # A fixed game is its own limit, even when its irrational equilibrium can only be rounded.
     return Limit(tuple(map(float, regimes[0].snapshot(10**6).solution.x)))

@@ -15,6 +15,7 @@ from theorycheck.games.solve import approximate, solve_game, solved
 # Rounding may shrink a Nash set to a point, so strategies this close to optimal count as optimal.
 SLACK = 1e-9
 FLOOR = 1e-6
+_SECONDS = 5.0
 
 
 def bursts(sequence: Sum, last: int) -> list[np.ndarray]:
@@ -102,6 +103,6 @@ def nearest(sets: list[Sampled], centre: np.ndarray | None = None) -> tuple[np.n
     members += [np.min(points, axis=0), np.max(points, axis=0)] if points else []
     constraints += [side * (x - member) <= radius for member in members for side in (1, -1)]
     problem = cp.Problem(cp.Minimize(radius), constraints)
-    if not solved(problem, "HIGHS", primal_feasibility_tolerance=SLACK):
+    if not solved(problem, "HIGHS", primal_feasibility_tolerance=SLACK, time_limit=_SECONDS):
         raise Undecided("the solver failed on the sampled Nash sets")
     return x.value, max(0.0, float(radius.value))
