@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -183,8 +182,8 @@ def sweeps():
 
 
 def memory():
-    """Peak resident megabytes at 10^6 and at 10^8 rounds."""
-    script = "import theorycheck as tc, sys; tc.simulate('drifting', rounds=int(sys.argv[1]))"
+    """Peak resident megabytes at 10^6 and at 10^8 rounds, as Linux reports them."""
+    script = "import theorycheck as tc, sys; tc.simulate('drifting', rounds=int(sys.argv[1]));"
+    script += "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     for rounds in (10**6, 10**8):
-        process = subprocess.Popen([sys.executable, "-c", script, str(rounds)])
-        yield os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+        yield int(subprocess.check_output([sys.executable, "-c", script, str(rounds)])) / 1024

@@ -12,7 +12,7 @@ from theorycheck.core import files
 from theorycheck.games.reading import read_matrix
 from theorycheck.theorem.logs import read_log
 
-MATRIX = [[Fraction(3, 2), -1, 0], [-2, Fraction(1, 4), 1000]]
+MATRIX = [["3/2", "-1", "0"], ["-2", "1/4", "1000"]]
 
 
 def saved(tmp_path, content, name="file.csv"):
@@ -133,6 +133,15 @@ def test_logs_as_people_save_them(tmp_path, content):
 @pytest.mark.parametrize("content", ["0.5\n0.25\n", "gap\n0.5\n0.25\n", "gap\n0,5\n0,25\n"])
 def test_logs_of_gaps_alone(tmp_path, content):
     assert np.array(read_log(saved(tmp_path, content))).tolist() == [[1, 2], [0.5, 0.25]]
+
+
+@pytest.mark.parametrize("line", ["{t},{t}.5", "{t};{t},5", "{t}  {t}.5"])
+def test_long_logs(tmp_path, line):
+    text = "A title\n" + "\n".join(line.format(t=t) for t in range(1, 3001))
+    rounds, gaps = read_log(saved(tmp_path, text))
+    assert list(rounds) == list(gaps - 0.5) == list(range(1, 3001))
+    with pytest.raises(tc.InputError, match="line 3001"):
+        read_log(saved(tmp_path, text + "x"))
 
 
 def test_unclear_columns_are_refused(tmp_path):

@@ -128,6 +128,11 @@ def test_regions_that_are_everything_or_nothing():
     assert outcome(tc.check_schedule("c*t^0.4", eps=1, q=1).assumption1) == ("fails", "proof")
 
 
+def test_a_growing_family_of_schedules_need_not_be_monotone():
+    assert tc.check_schedule("c*t", eps=1, q=1).monotone.proved
+    assert not tc.check_schedule("c*(t + 2 sin(t))", eps=1, q=1).monotone.proved
+
+
 def test_a_recommendation_is_admissible():
     result = tc.check_schedule(eps="0.1", q=2)
     assert result.region.as_set() == sp.Interval.Lopen(sp.Rational(9, 10), 1)

@@ -1,6 +1,7 @@
 """The growth class of a positive formula, and the convergence of series built from it."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import sympy as sp
 
@@ -9,7 +10,7 @@ from theorycheck.asymptotics.expansion import Expansion
 from theorycheck.asymptotics.scale import LOG, ONE, Scale, logarithm
 from theorycheck.asymptotics.series import Series, Shallow
 from theorycheck.asymptotics.tail import DEPTHS, Tail
-from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE
+from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, Signs
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.nodes import t
 
@@ -59,7 +60,12 @@ class Growth:
             terms.append((LOG, -extra))
         expand = Expansion(self.tail.wobbles, len(terms))
         excess = expand.zero.make(terms, error)
-        signs = expand.signs(excess)
+        # The logarithm is linear in each θ_t, so the ends of their range decide.
+        thetas = [symbol for symbol, wobble in self.tail.wobbles.box.items() if wobble.shown]
+        signs: Signs = frozenset()
+        for ends in product((sp.S.Zero, sp.S.One), repeat=len(thetas)):
+            at = dict(zip(thetas, ends))
+            signs |= expand.signs(excess.make(((m, c.xreplace(at)) for m, c in terms), error))
         if signs == NEGATIVE:
             return True
         wanted = [] if signs == POSITIVE else [(excess.lead[1], POSITIVE)]

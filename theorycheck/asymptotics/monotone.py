@@ -35,6 +35,13 @@ def decreases(expr: sp.Expr) -> Tail | None:
     return None
 
 
+def is_smooth(expr: sp.Expr) -> bool:
+    """Whether `expr` is built from powers, exp, log and atan, which cannot oscillate."""
+    kinds = {type(node) for node in expr.atoms(sp.Function) if node.has(t)}
+    alternating = any(p.base.is_negative and p.exp.has(t) for p in expr.atoms(sp.Pow))
+    return kinds <= {sp.exp, sp.log, sp.atan} and not alternating
+
+
 def _drop_at(sparse: Sparse, expr: sp.Expr) -> Tail | None:
     """A sawtooth falls where its floor jumps."""
     change = sparse.on(expr - expr.xreplace({t: t - 1}))
@@ -49,10 +56,7 @@ def _steps(tail: Tail, expr: sp.Expr) -> Signs:
         return ZERO
     if not expr.has(sp.floor, sp.ceiling, Mod):
         # The derivative cancels far less than the difference, where it is as easy to expand.
-        kinds = {type(node) for node in expr.atoms(sp.Function) if node.has(t)}
-        if kinds <= {sp.exp, sp.log, sp.atan} and all(
-            p.base.is_positive is not False for p in expr.atoms(sp.Pow)
-        ):
+        if is_smooth(expr):
             return tail.signs(expr.diff(t))
         return tail.signs(expr.xreplace({t: t + 1}) - expr)
     if expr.is_Add or isinstance(expr, _INCREASING):

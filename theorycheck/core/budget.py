@@ -26,7 +26,7 @@ def within(seconds: float, work: Callable[[], T]) -> T:
             with firing:
                 if not done.is_set():
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Expired))
-            wait = 1.0
+            wait = 0.25  # again, in case a finaliser swallowed it
 
     try:
         try:

@@ -15,7 +15,7 @@ MINUS_SIGNS = str.maketrans("−–—‐‑﹣－", "-------")
 
 def rational(value: object) -> Fraction:
     """`value` as an exact fraction; a float means the decimal that it prints as."""
-    if isinstance(value, numbers.Rational):
+    if not isinstance(value, str) and isinstance(value, numbers.Rational):
         number = Fraction(int(value.numerator), int(value.denominator))
         if max(abs(number.numerator), number.denominator).bit_length() > 7 * limits.NUMBER_DIGITS:
             raise InputError(f"a number has more than {limits.NUMBER_DIGITS:,} digits")
@@ -35,7 +35,7 @@ def _decimal(text: str) -> Fraction:
     digits, _, exponent = text.lower().partition("e")
     if len(exponent) > 8 or max(len(digits), abs(int(exponent or 0))) > limits.NUMBER_DIGITS:
         raise InputError(f"'{brief(text)}' has more than {limits.NUMBER_DIGITS:,} digits")
-    return Fraction(Decimal(text))
+    return Fraction(*Decimal(text).as_integer_ratio())
 
 
 def whole(value: object, name: str, least: int, most: int) -> int:

@@ -22,6 +22,7 @@ class Table:
     header: list[str] | None
     rows: list[list[str]]
     lines: list[int]
+    delimiter: str | None
 
 
 def is_number(cell: str) -> bool:
@@ -68,9 +69,9 @@ def read_table(text: str, column: re.Pattern[str] | None = None) -> Table:
                 f"line {line} has {len(cells)} entries, but line {lines[0]} has {len(body[0])}; "
                 "give every row the same number"
             )
-    table = Table(header if header and len(header) == width else None, body, lines)
+    table = Table(header if header and len(header) == width else None, body, lines, delimiter)
     if delimiter != "," or '"' in text:
-        _unify_marks(table, delimiter)
+        _unify_marks(table)
     return table
 
 
@@ -152,7 +153,7 @@ def _first_data_row(rows: list[list[str]], width: int) -> int | None:
     return None
 
 
-def _unify_marks(table: Table, delimiter: str | None) -> None:
+def _unify_marks(table: Table) -> None:
     """Decide for the whole file which of . and , is the decimal mark; the other groups digits."""
     witnesses: dict[str, str] = {}
     doubtful = None
@@ -171,7 +172,7 @@ def _unify_marks(table: Table, delimiter: str | None) -> None:
         raise InputError(
             f"{witnesses[',']} has a decimal comma and {witnesses['.']} a decimal point; use one"
         )
-    if doubtful and not witnesses and delimiter != ";":
+    if doubtful and not witnesses and table.delimiter != ";":
         raise InputError(
             f"in {doubtful} the comma could mark decimals or thousands; write a point, or no mark"
         )

@@ -6,6 +6,7 @@ The values v_t* cancel from f_t − γ_t(u) = V_t(x_t) − V_t(u), so every roun
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,9 @@ from theorycheck.dynamics.methods.steps import first_state
 from theorycheck.dynamics.played import Played
 from theorycheck.dynamics.windows import window_end
 
+Samples = tuple[tuple[int, float], ...]  # scattered rounds of a window, with their V_t(x_t)
+_SHARES = np.arange(1, 33) * 0.6180339887 % 1
+
 
 @dataclass(frozen=True)
 class Inequality:
@@ -32,13 +36,22 @@ class Inequality:
     final: float
     least_slack: float
     tolerance: float
-    typical: tuple[float, ...]
+    game: Game
+    samples: tuple[Samples, ...]
 
-    @property
+    @cached_property
     def transient(self) -> bool:
         """Whether t·f_t/λ_t is not yet falling in typical rounds, as Theorem A says it will."""
-        early, late = sum(self.typical[-16:-8]), sum(self.typical[-8:])
-        return len(self.typical) < 16 or late > max(0.95 * early, 1e-9)
+        values, typical = Values(self.game), []
+        for window in self.samples[-16:]:
+            ratios = []
+            for t, worst in window:
+                block = self.game.block(t, 1)
+                gap = values.gaps(block, np.array([worst]))[0]
+                ratios.append(t * block.eta[0] * gap * (gap > 100 * FLOOR * block.scale[0]))
+            # The largest samples may be the rare rounds that the theorem allows.
+            typical.append(np.mean(sorted(ratios)[:-2]))
+        return len(typical) < 16 or sum(typical[8:]) > max(0.95 * sum(typical[:8]), 1e-9)
 
     @property
     def slack(self) -> float:
@@ -79,10 +92,9 @@ class Audit:
         self.against = reference @ game.matrices
         initial = self.mirror.divergence(reference, *first_state(self.mirror, learner.start))
         self.sums, self.least, self.initial = np.zeros(3), np.inf, initial
-        self.values = Values(game)
-        self.typical: tuple[float, ...] = ()
-        self.samples: list[float] = []
-        self.marks = np.empty(0, int)
+        self.windows: tuple[Samples, ...] = ()
+        self.samples: Samples = ()
+        self.marks: list[int] = []
 
     def add(self, block: Block, played: Played) -> None:
         assert played.columns is not None
@@ -94,16 +106,11 @@ class Audit:
         ) + ((block.eta * block.scale).sum(),)  # fmt: skip
 
     def _sample(self, block: Block, played: Played) -> None:
-        """t·f_t/λ_t at rounds scattered over the window."""
-        if window_end(block.first - 1) < block.first or not self.marks.size:
-            count = 32 if self.game.matrices.size < 10_000 else 6
-            shares = np.arange(1, count + 1) * 0.6180339887 % 1
+        if window_end(block.first - 1) < block.first or not self.marks:
             width = window_end(block.first) - block.first + 1
-            self.marks = np.unique(block.first + (shares * width).astype(int))
-        rounds = self.marks[(self.marks >= block.first) & (self.marks <= block.last)] - block.first
-        gaps = self.values.gaps(block, played.worst, rounds)
-        gaps[gaps <= float(played.floor) + FLOOR * block.scale[rounds]] = 0
-        self.samples += list((block.first + rounds) * block.eta[rounds] * gaps)
+            self.marks = np.unique(block.first + (_SHARES * width).astype(int)).tolist()
+        inside = (t for t in self.marks if block.first <= t <= block.last)
+        self.samples += tuple((t, played.worst[t - block.first]) for t in inside)
 
     def check(self, played: Played) -> Inequality:
         regret, variance, travel = self.sums
@@ -113,13 +120,11 @@ class Audit:
         final = self.mirror.divergence(self.reference, point, dual)
         self.least = min(self.least, self.initial + variance - regret - final)
         tolerance = 1e-9 * (1 + travel + variance + self.initial)
-        # The largest samples may be the rare rounds that the theorem allows.
-        if usual := sorted(self.samples)[: -1 - len(self.samples) // 32]:
-            self.typical += (float(np.mean(usual)),)
-        self.samples = []
-        return Inequality(
-            self.initial, regret, variance, final, self.least, tolerance, self.typical
-        )
+        if len(self.samples) > 2:
+            self.windows += (self.samples,)
+        self.samples = ()
+        terms = self.initial, regret, variance, final
+        return Inequality(*terms, self.least, tolerance, self.game, self.windows)
 
 
 @compiled

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -9,10 +10,12 @@ from functools import cached_property
 import sympy as sp
 
 from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches
+from theorycheck.asymptotics.periodic import likely_period
 from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import Size, size_on
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, ZERO
+from theorycheck.core import limits
 from theorycheck.core.errors import Undecided
 from theorycheck.families.terms import Term, independent
 from theorycheck.formula.balls import binary, value_at
@@ -41,10 +44,10 @@ class Games:
     @cached_property
     def branches(self) -> list[Branch]:
         coefficients = tuple(term.coefficient for term in self.terms)
-        try:
-            return list(branches(coefficients))
-        except Undecided:
-            return list(branches(coefficients, SHORT_PERIOD))
+        if likely_period(coefficients) <= limits.PERIOD:
+            with suppress(Undecided):
+                return list(branches(coefficients))
+        return list(branches(coefficients, SHORT_PERIOD))
 
     @cached_property
     def regimes(self) -> list[Regime]:

@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 from flint import fmpz_mat
+from gmpy2 import mpq
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
@@ -162,7 +163,7 @@ class Matrix:
     def to_dict(self) -> Any:
         if self.from_floats:
             return [[repr(x) for x in row] for row in self.floats.tolist()]
-        return [[Fraction(n, self.exact[1]) for n in row] for row in self.exact[0]]
+        return [[str(mpq(n, self.exact[1])) for n in row] for row in self.exact[0]]
 
 
 def to_flint(entries: np.ndarray) -> Any:

@@ -8,7 +8,7 @@ from theorycheck.core.errors import InputError, at
 from theorycheck.core.files import PathLike, read_text
 from theorycheck.core.numbers import rational
 from theorycheck.core.tables import Table, is_number, read_table
-from theorycheck.games.matrix import Matrix, check_shape
+from theorycheck.games.matrix import Matrix
 from theorycheck.games.nfg import read_nfg
 
 
@@ -50,13 +50,17 @@ def _from_table(table: Table) -> Matrix:
         rows = [row[1:] for row in rows]
     else:
         labelled = False
-    check_shape((len(rows), len(rows[0])))
-    numbers = []
-    for line, row in zip(table.lines, rows):
-        with at(f"line {line}"):
-            numbers.append([_entry(cell, j) for j, cell in enumerate(row, 1 + labelled)])
+    try:
+        matrix = Matrix.of(rows)
+    except InputError:
+        # Name the place as the file has it.
+        for line, row in zip(table.lines, rows):
+            with at(f"line {line}"):
+                for j, cell in enumerate(row, 1 + labelled):
+                    _entry(cell, j)
+        raise
     _refuse_default_labels(rows, header is None, not labelled, table.lines[0])
-    return Matrix.of(numbers)
+    return matrix
 
 
 def _entry(cell: str, column: int) -> object:

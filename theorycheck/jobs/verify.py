@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from importlib import import_module
 from typing import Any
 
@@ -37,7 +37,6 @@ class Premises:
     point: np.ndarray | None
 
 
-@lru_cache(maxsize=4)
 def premises(study: Study) -> Premises:
     learner, family = study.learner, check(study.family)
     with at("learner.schedule"):

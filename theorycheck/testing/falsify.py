@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -57,6 +58,7 @@ class _Search:
         self.seen: dict[str, bool] = {}
         self.suspects: list[Study] = []
         self.shrinks = 0
+        self.premises = lru_cache(maxsize=4)(premises)
 
     @property
     def exhausted(self) -> bool:
@@ -77,7 +79,7 @@ class _Search:
 
     def _examine(self, study: Study, kind: str) -> bool:
         # The paper's hypotheses hold by construction, so the provers wait for a suspect.
-        if self.claim.inequality and not self.claim.covers(premises(study)):
+        if self.claim.inequality and not self.claim.covers(self.premises(study)):
             return False
         self.tried[kind] += not self.suspects
         return (
@@ -96,7 +98,7 @@ class _Search:
             fit = fit_windows(windows, study.learner.schedule, None).rate
             if (fit_against(windows, study.rate) if study.rate else fit).status != "fails":
                 return None
-        if not self.claim.covers(known := premises(study)):
+        if not self.claim.covers(known := self.premises(study)):
             return None
         for plan in plans:
             played = run(study.family.c, study.learner, replace(plan, reference=known.point))
@@ -114,7 +116,7 @@ class _Search:
         suspects, self.suspects, self.shrinks = self.suspects, [], 0
         for study in [*suspects[:0:-1][:3], *suspects[:1]]:
             # Where a proof says otherwise a slow start is likelier, so the run goes on longer.
-            contested = premises(study).details.level == "last-iterate"
+            contested = self.premises(study).details.level == "last-iterate"
             plans = [Plan(rounds) for rounds in (HORIZONS[-1], *[_LONGEST] * contested)]
             if (fault := self.fault(study, plans)) and self.fault(study, [_PRECISE]):
                 return study, fault

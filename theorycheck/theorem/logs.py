@@ -18,6 +18,7 @@ from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.games.reading import read_array
 
 _ROUND = re.compile(r"[tnk]|(round|iter|iteration|step|time|timestep|epoch|episode)s?(\W.*|_t)?")
+_HEAD = 1000
 _LARGEST = Fraction(10**308)
 _GAP = re.compile(r".*(gap|exploitability|nash.?conv).*|error|f|f_t")
 
@@ -30,7 +31,10 @@ def read_log(path: PathLike, column: str | None = None) -> tuple[np.ndarray | No
             if array.ndim != 1 and array.shape[1:] != (2,):
                 raise InputError("save the gaps alone, or two columns: round and gap")
             return (None, array) if array.ndim == 1 else (array[:, 0], array[:, 1])
-        table = read_table(read_text(path), _GAP)
+        text = read_text(path)
+        if plain := _read_plain(text, column):
+            return plain
+        table = read_table(text, _GAP)
         _join_decimal_commas(table)
         rounds, gaps = _columns(table, column)
         logged = [k for k, row in enumerate(table.rows) if row[gaps]]
@@ -38,6 +42,23 @@ def read_log(path: PathLike, column: str | None = None) -> tuple[np.ndarray | No
             raise InputError("the column of gaps is empty; export it again")
         values = _numbers(table, logged, gaps)
         return np.array(logged) + 1 if rounds is None else _numbers(table, logged, rounds), values
+
+
+def _read_plain(text: str, column: str | None) -> tuple[np.ndarray, np.ndarray] | None:
+    """A long log of nothing but numbers goes to NumPy, once its first lines show the layout."""
+    if len(lines := text.splitlines()) <= _HEAD:
+        return None
+    try:
+        table = read_table("\n".join(lines[:_HEAD]), _GAP)
+        _join_decimal_commas(table)
+        rounds, gaps = _columns(table, column)
+        body = np.loadtxt(lines[table.lines[0] - 1 :], delimiter=table.delimiter, ndmin=2)
+        same = np.array_equal(body[: len(table.rows)], np.array(table.rows, float))
+    except ValueError:
+        return None
+    if not (same and np.isfinite(body).all()):
+        return None
+    return np.arange(len(body)) + 1 if rounds is None else body[:, rounds], body[:, gaps]
 
 
 def _join_decimal_commas(table: Table) -> None:

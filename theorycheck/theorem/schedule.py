@@ -9,7 +9,7 @@ import sympy as sp
 from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches
 from theorycheck.asymptotics.expansion import NotReal
 from theorycheck.asymptotics.growth import Growth, growth_on
-from theorycheck.asymptotics.monotone import classes_differ, decreases
+from theorycheck.asymptotics.monotone import classes_differ, decreases, is_smooth
 from theorycheck.asymptotics.periodic import periodic_atoms
 from theorycheck.asymptotics.scale import ONE, T
 from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, ZERO
@@ -216,6 +216,8 @@ def _with_parameters(result: ScheduleResult) -> ScheduleResult:
     rising = _over_region(where["monotone"], domain, given)
     depends = unknown(f"holds at least when {pretty(condition(where['monotone'], given))}")
     verdicts["monotone"] = rising if rising.proved else depends
+    if not is_smooth(result.formula):
+        verdicts["monotone"] = unknown("not decided for free parameters with an oscillating part")
     notes: tuple[str, ...] = ()
     if not complete:
         notes = ("parameter values at which leading terms cancel are left out, undecided",)
