@@ -7,6 +7,7 @@ from conftest import PENNIES, cases, outcome
 from hypothesis import given, settings
 
 import theorycheck as tc
+from theorycheck.formula.reading import parse
 from theorycheck.testing import families
 
 
@@ -111,6 +112,9 @@ def test_splits():
     assert check(**offer).decomposable.proved
     rounds = np.arange(1, 9)
     assert tc.Study(**offer).family.c.at(rounds) == pytest.approx(given_.family.c.at(rounds))
+    wavy = "(1 if t % 7 < 5 else -1/2) + sin(t^2)/log(t + 1)"
+    (kept,) = check(C=f"({wavy}) P", matrices={"P": PENNIES}).family.a.terms
+    assert kept.coefficient == parse(wavy)
     # A slow common factor belongs in A_t, where it moves nothing.
     best = check(C="(1 + t^-0.1) P + B/t^2", matrices={"P": PENNIES, "B": diagonal("1", "0")})
     assert min(best.eps, best.q) == 2

@@ -17,15 +17,19 @@ Piece = tuple[Term, sp.Expr]  # a term, and the exponent with which it decays
 
 def splits(c: Sum) -> Iterator[Family]:
     """First all that decays like a power goes into E_t, then only what decays faster."""
-    pieces = [piece for term in c.formulas for piece in _pieces(term)]
+    pieces = [list(_pieces(term)) for term in c.formulas]
     noise = [term for term in c.sampled if isinstance(term.matrix, Noise)]
-    rates = sorted({rate for _, rate in pieces if rate > 0})
+    rates = sorted({rate for parts in pieces for _, rate in parts if rate > 0})
     fading = [term for term in noise if _decay(term.coefficient) > 0]
     others = [term for term in c.sampled if term not in fading]
     for least in [*rates[:5], None]:
-        moved = [least is not None and rate >= least for _, rate in pieces]
-        a = [term for (term, _), gone in zip(pieces, moved) if not gone]
-        e = [term for (term, _), gone in zip(pieces, moved) if gone]
+        a, e = [], []
+        for term, parts in zip(c.formulas, pieces):
+            gone = [part for part, rate in parts if least is not None and rate >= least]
+            kept = [part for part, _ in parts if part not in gone]
+            # A term that stays in one piece keeps the form in which it was typed.
+            a += kept if gone else [term]
+            e += [term] if gone and not kept else gone
         yield Family(c.with_terms(a + others), c.with_terms(e + fading))
 
 

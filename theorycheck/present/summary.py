@@ -188,7 +188,7 @@ def _verify(result: Any) -> list[Section]:
         )
     needed = [(gap, result.rounds_for(gap)) for gap in result.targets]
     if details.level != "none":
-        reached = [f"{gap:g} by t ≈ {rounds:.1e}" for gap, rounds in needed if rounds]
+        reached = [f"{gap:g} by t ≈ {rounds:.2g}" for gap, rounds in needed if rounds]
         reached += [f"{gap:g} only past 1e+15" for gap, rounds in needed if not rounds][:1]
         answer.add(
             "rounds for a gap",

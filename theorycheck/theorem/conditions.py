@@ -46,6 +46,7 @@ def conditions(m: Exponent) -> dict[str, Condition]:
     none = Exponent(sp.S.Zero)
     shown = m.value if m.attained and m.value != sp.oo else sp.Symbol("m")
     floor = "" if m.value == sp.oo else f", such as t^a with a > {pretty(1 - m.value)}"
+    remedy = f"let λ_t grow faster{floor}" if m.value != 0 else "find a split with ε > 0 and q > 0"
     return {
         "steps_diverge": Condition(
             1, none, False, "Σ 1/λ_t", r"\sum_t 1/\lambda_t",
@@ -57,7 +58,7 @@ def conditions(m: Exponent) -> dict[str, Condition]:
         ),
         "drift_converges": Condition(
             1, m, True, f"Σ t^({pretty(-shown)})/λ_t", rf"\sum_t t^{{{latex(-shown)}}}/\lambda_t",
-            f"let λ_t grow faster{floor}",
+            remedy,
         ),
     }  # fmt: skip
 
