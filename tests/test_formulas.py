@@ -72,6 +72,7 @@ def test_the_echo_reads_back(case):
         ("1e999999999", "digits"),
         ("(" * 200 + "t" + ")" * 200, "nested"),
         ("t+" * 3000 + "t", "longer"),
+        (r"\lambda_t \propto t", "propto is not understood"),
         ("n + k", "both n and k"),
         ("", "missing"),
     ],

@@ -166,6 +166,12 @@ def test_awkward_logs(gaps, status):
     assert tc.fit_rate(ROUNDS[: len(gaps)], gaps, schedule="t^0.75").rate.status == status
 
 
+def test_a_log_of_a_few_late_rounds():
+    rounds = np.arange(1000, 10_001, 1000)
+    result = tc.fit_rate(rounds, rounds**-0.6, schedule="t^0.75")
+    assert (result.rate.status, result.exponent) == ("holds", pytest.approx(-0.6))
+
+
 @pytest.mark.parametrize(
     ("rounds", "gaps"), [([1, 2], [1]), ([1, 2], [1, np.nan]), ([1, 2], [1, -1]), ([], [])]
 )

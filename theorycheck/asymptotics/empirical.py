@@ -101,7 +101,10 @@ def envelope_slope(rounds: np.ndarray, values: np.ndarray) -> Slope | None:
         noise = min(model.noise for model in _models(peaks[0][-late:], peaks[1][-late:])[:2])
         if best is None or (best[0] > 0.2 and noise < best[0] / 3):
             best = noise, peaks
-    return None if best is None else _estimate(*best[1])
+    if best is None:
+        # Too few octaves for blocks, as in a log kept every 1,000 rounds.
+        return _estimate(x, y) if len(x) > _FEWEST and x[-1] - x[0] > 3 * np.log(2) else None
+    return _estimate(*best[1])
 
 
 def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.numbers import MINUS_SIGNS
+from theorycheck.formula.nodes import FUNCTIONS
 
 
 class Token(NamedTuple):
@@ -74,6 +75,15 @@ def greek(name: str) -> str:
     return {"lamda": "lambda", "varepsilon": "epsilon"}.get(name, name)
 
 
+def _is_command(text: str) -> bool:
+    """An unknown command must not pass for a parameter."""
+    name = greek(text).lower()
+    return text in _SAME or name in FUNCTIONS or name in _GREEK
+
+
+_GREEK = {greek(chr(letter)) for letter in range(ord("α"), ord("ω") + 1)}
+
+
 def fault(text: str, position: int, problem: str) -> InputError:
     start = max(0, position - 40)
     shown = re.sub(r"[\x00-\x1f\x7f]", " ", text[start : position + 40])
@@ -89,6 +99,8 @@ def tokenize(text: str) -> list[Token]:
         if not (match := _PATTERN.match(text, position)):
             raise fault(text, position, f"{text[position]!r} has no meaning here; remove it")
         kind = str(match.lastgroup)
+        if kind == "command" and not _is_command(match[kind]):
+            raise fault(text, position, f"{match[kind]} is not understood; write the formula alone")
         tokens += [Token(*pair, position) for pair in _expand(kind, match[kind])]
         position = match.end()
     return [*tokens, Token("end", "", len(text))]
