@@ -50,6 +50,12 @@ def test_an_honest_record_passes_and_an_altered_one_fails(job, path, value):
     assert tc.recheck(altered).certificates.status == "fails"
 
 
+def test_another_release_may_fit_differently():
+    record = JOBS["fit"]().to_dict() | {"version": "0.0.1"}
+    assert tc.recheck(record).certificates.status == "holds"
+    assert tc.recheck(record | {"exponent": -0.61}).certificates.status == "unknown"
+
+
 def test_a_function_cannot_be_replayed():
     result = tc.simulate(tc.Study(A=lambda t: PENNIES, schedule="t"), rounds=10)
     assert tc.recheck(result).certificates.status == "unknown"

@@ -4,6 +4,7 @@ import math
 from importlib import import_module
 from typing import Any, ClassVar
 
+from theorycheck import __version__
 from theorycheck.core.verdict import Verdict
 
 FORMAT = 1
@@ -22,7 +23,7 @@ class Result:
         return []
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, "kind": self.kind} | plain(self.fields())
+        return {"format": FORMAT, "version": __version__, "kind": self.kind} | plain(self.fields())
 
     def plot(self, ax: Any = None, **options: Any) -> Any:
         """Draw the result on matplotlib axes, new ones by default, and return them."""

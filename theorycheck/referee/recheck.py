@@ -29,6 +29,7 @@ _IGNORED = {
     "stopped",
     "processor",
     "format",
+    "version",
 }
 _RUN = ("run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality")
 
@@ -188,6 +189,10 @@ def _compare(record: dict[str, Any], again: dict[str, Any], scope: str) -> Verdi
             )
     path, recorded, found = places[0]
     where = ".".join(map(str, path))
+    if record["version"] != tc.__version__ and record["kind"] != "nash":
+        return unknown(
+            f"{where} differs, but the record is from version {brief(record['version'])}"
+        )
     return (proof if record["kind"] == "nash" else evidence)(
         False, f"{where} is recorded as {brief(recorded)}, but is {brief(found)}"
     )
