@@ -86,6 +86,15 @@ def spread(g: Any, entropy: bool) -> float:
     return squares / 2
 
 
+@compiled
+def widest_spread(columns: Any, entropy: bool) -> float:
+    """σ·K_t for the worst response; each row of `columns` holds one column's losses."""
+    widest = 0.0
+    for j in range(len(columns)):
+        widest = max(widest, spread(columns[j], entropy))
+    return widest
+
+
 class Audit:
     def __init__(self, game: Game, learner: Learner, reference: np.ndarray) -> None:
         self.game, self.mirror, self.reference = game, learner.mirror, reference

@@ -95,8 +95,11 @@ class _Search:
             return str(error).partition("\n")[0]
         if not self.claim.inequality:
             windows = run(study.family.c, study.learner, plans[0]).windows
-            fit = fit_windows(windows, study.learner.schedule, None).rate
-            if (fit_against(windows, study.rate) if study.rate else fit).status != "fails":
+            if study.rate:
+                first_look = fit_against(windows, study.rate)
+            else:
+                first_look = fit_windows(windows, study.learner.schedule, None).rate
+            if first_look.status != "fails":
                 return None
         if not self.claim.covers(known := self.premises(study)):
             return None

@@ -7,6 +7,7 @@ The sums run far past any simulation, so they are estimated from a few rounds of
 import numpy as np
 
 from theorycheck.core.errors import InputError
+from theorycheck.dynamics.audit import widest_spread
 from theorycheck.dynamics.blocks import Game
 from theorycheck.dynamics.fast.values import Values
 from theorycheck.dynamics.methods.learner import Learner
@@ -34,10 +35,8 @@ def guaranteed_gaps(
             break
         matrices = np.array([game.matrix(block, r) for r in range(len(block))])
         excess = values.gaps(block, (point @ matrices).max(axis=1))
-        if mirror.kind == "entropy":
-            coefficients = np.ptp(matrices, axis=1).max(axis=1) ** 2 / 8
-        else:
-            coefficients = matrices.var(axis=1).max(axis=1) * len(point) / (2 * mirror.sigma)  # type: ignore[operator]
+        spreads = [widest_spread(matrix.T, mirror.kind == "entropy") for matrix in matrices]
+        coefficients = np.array(spreads) / mirror.sigma
         # The window's first rounds stand for the right side, and its last for the steps.
         right += (last - first + 1) * np.mean(block.eta * (excess + coefficients * block.eta))
         whole = block.last == last
