@@ -104,6 +104,11 @@ def test_the_bound_holds_in_every_round():
     assert result.bound_basis == "proof" and norms.max() <= result.bound <= 10
 
 
+def test_a_sampled_bound_keeps_a_spike_that_intervals_can_see():
+    result = check(A=diagonal("1 + 50 t/(t^2 + 1) + 10^6 (t == 123457)"))
+    assert result.bound_basis == "evidence" and result.bound >= 10**6 + 2
+
+
 def test_splits():
     c = diagonal("(2 + (-1)^t)/t", "2/t")
     given_ = check(A=c)

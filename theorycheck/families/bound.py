@@ -21,13 +21,26 @@ def bound(a: Sum) -> tuple[float, Basis]:
     basis: Basis = "proof"
     centre, radius = np.zeros(a.shape), np.zeros(a.shape)
     for term in a.formulas:
-        low, high = value_range(term.coefficient, a.first_round)
-        if not np.isfinite(high - low):
-            (low, high), basis = _sampled_range(term.coefficient, a.first_round), "evidence"
+        low, high, rest = _provable_range(term.coefficient, a.first_round)
+        if rest != 0:
+            least, most = _sampled_range(rest, a.first_round)
+            low, high, basis = low + least, high + most, "evidence"
         centre += (low + high) / 2 * term.matrix.floats
         radius += (high - low) / 2 * abs(term.matrix.floats)
     total = float((abs(centre) + radius).sum())
     return (total if total.is_integer() else total * (1 + 1e-12)), basis
+
+
+def _provable_range(coefficient: sp.Expr, first: int) -> tuple[float, float, sp.Expr]:
+    """The range of the summands that intervals can bound, and the sum of the others."""
+    low, high, rest = 0.0, 0.0, sp.S.Zero
+    for part in sp.Add.make_args(coefficient):
+        least, most = value_range(part, first)
+        if np.isfinite(most - least):
+            low, high = low + least, high + most
+        else:
+            rest += part
+    return low, high, rest
 
 
 def _sampled_range(coefficient: sp.Expr, first: int) -> tuple[float, float]:
