@@ -6,7 +6,7 @@ The row player minimises xᵀC_t y, the step is 1/λ_t, and the gap is V_t(x_t) 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each name loads its module on first use, since the libraries below take seconds to import.
 _HOMES = {
