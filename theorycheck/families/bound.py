@@ -9,7 +9,7 @@ from theorycheck.families.regimes import rounded
 from theorycheck.families.sampling import sample
 from theorycheck.families.terms import Sum
 from theorycheck.formula.floats import UndefinedAt, evaluate
-from theorycheck.formula.multiprecision import value_range
+from theorycheck.formula.intervals import value_range
 
 
 def bound(a: Sum) -> tuple[float, Basis]:

@@ -14,7 +14,8 @@ from theorycheck.asymptotics.tail import Tail
 from theorycheck.core import limits
 from theorycheck.core.budget import within
 from theorycheck.core.errors import InputError, Undecided
-from theorycheck.formula.multiprecision import context, mp_value, value_range
+from theorycheck.formula.intervals import value_range
+from theorycheck.formula.multiprecision import context, mp_value
 from theorycheck.formula.nodes import Root, t
 from theorycheck.formula.writing import pretty
 
