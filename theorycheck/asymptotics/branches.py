@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
-from math import floor, lcm
+from math import ceil, floor, lcm
 
 import sympy as sp
 
 from theorycheck.asymptotics.periodic import on_residue, periodic_atoms
 from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
-from theorycheck.asymptotics.wobbles import ANY, POSITIVE, Signs
+from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, Signs
 from theorycheck.core import limits
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import RELATIONS
@@ -115,7 +115,8 @@ def _settle(tail: Tail, node: sp.Basic) -> dict | list[Tail] | None:
         return _sparse_split(tail, node)
     if node.is_Pow and node.base == 0:
         return {node: sp.Piecewise((0, node.exp > 0), (1, sp.Eq(node.exp, 0)))}
-    if node.is_Pow and node.base.is_negative and node.exp.is_integer and node.exp.has(t):
+    may_alternate = node.is_Pow and node.exp.is_integer and node.exp.has(t)
+    if may_alternate and tail.signs(node.base) == NEGATIVE:
         return {node: (1 - 2 * Mod(node.exp, 2)) * (-node.base) ** node.exp}
     if isinstance(node, Mod) and node.args[1].is_Integer and 1 < node.args[1] <= SHORT_PERIOD:
         whole, rest = node.args[0].as_coeff_Add()
@@ -136,8 +137,8 @@ def _as_cases(tail: Tail, node: sp.Expr) -> dict | None:
     if not series.bounded:
         return None
     low, high = tail.wobbles.enclosure(series.parts()[1])
-    values = range(floor(low - 1e-6), floor(high + 1e-6) + 2)
-    if len(values) > SHORT_PERIOD + 3:
+    values = range(ceil(low) - 1, floor(high) + 2)
+    if values.stop - values.start > SHORT_PERIOD + 3:
         return None
     cases = [(k, x < k + 1 if isinstance(node, sp.floor) else x <= k) for k in values]
     return {node: sp.Piecewise(*cases[:-1], (values[-1], True))}

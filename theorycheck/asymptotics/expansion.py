@@ -18,8 +18,8 @@ from theorycheck.asymptotics.wobbles import (
     Wobbles,
 )
 from theorycheck.core.errors import Undecided
-from theorycheck.formula.balls import sign_of
-from theorycheck.formula.nodes import Mod, canonical, lowered, t
+from theorycheck.formula.balls import floor_of, sign_of
+from theorycheck.formula.nodes import Mod, canonical, is_smooth, lowered, t
 from theorycheck.formula.nodes import power as number_power
 
 _x = sp.Dummy("x", real=True)
@@ -141,7 +141,7 @@ class Expansion:
             touches_zero = x.terms and self.wobbles.signs(x.lead[1]) not in (POSITIVE, NEGATIVE)
             if touches_zero and (p.is_Integer or -1 not in self.signs(x)):
                 rest = x.make(x.terms[1:], x.error).size
-                error = rest and x.size**p * (rest * x.size**-1) ** min(p, 1)
+                error = rest and x.size**p * (rest * x.size**-1) ** (p if sign_of(p - 1) < 0 else 1)
                 return x.make([(x.size**p, x.lead[1] ** p)], error)
         scale, coefficient, sign, small = self._factor(x)
         if sign < 0 and not p.is_Integer:
@@ -152,7 +152,7 @@ class Expansion:
     def log(self, x: Series) -> Series:
         scale, coefficient, sign, small = self._factor(x)
         if sign < 0:
-            raise NotReal("it takes the logarithm, or a varying power, of a negative number")
+            raise NotReal("it takes the logarithm of a negative number")
         constant = canonical(sp.expand_log(sp.log(coefficient)))
         tail = small.taylor(lambda k: sp.Rational((-1) ** (k + 1), k) if k else constant)
         return x.make(scale.log) + tail
@@ -168,8 +168,11 @@ class Expansion:
                 lambda k: sp.bernoulli(k + 1) / (k * (k + 1)) if k else sp.log(2 * sp.pi) / 2
             )
             return (x - self.term(sp.S.Half)) * self.log(x) - x + stirling
-        if expr.is_Pow and (expr.exp.free_symbols or self._positive(expr.base)):
+        if expr.is_Pow and self._positive(expr.base):
             return self(expr.exp) * self.log_of(expr.base)
+        if expr.is_Pow and expr.exp.free_symbols:
+            # It is real all the same, if the exponent is a whole number in every round.
+            raise Undecided("a varying power has a base that may not be positive")
         if expr.is_Mul and all(map(self._positive, expr.args)):
             return reduce(add, map(self.log_of, expr.args))
         if isinstance(expr, sp.gamma) and expr.free_symbols:
@@ -214,7 +217,7 @@ class Expansion:
         ceiling = []
         for scale, coefficient in x.large:
             if coefficient.free_symbols:
-                top = sp.Rational(int(self.wobbles.enclosure(coefficient)[1] * 1024) + 2, 1024)
+                top = self.wobbles.ceiling(coefficient)
                 if top > 0 and 1 not in self.wobbles.signs(coefficient):
                     continue
                 ceiling.append((scale, top))
@@ -259,13 +262,19 @@ class Expansion:
         if x.bounded:
             _, constant, small = x.parts()
             if not constant.free_symbols:
-                whole = sp.floor(constant)
+                whole = floor_of(constant)
                 signs = self.signs(small) if sign_of(constant - whole) == 0 else POSITIVE
                 if signs == NEGATIVE or -1 not in signs:
                     return x - self.term(whole - int(signs == NEGATIVE))
-        elif x.terms and x.lead[0] > ONE and not any(c.free_symbols for _, c in x.terms):
+        elif x.terms and (is_smooth(expr) or _is_nearly_smooth(x)):
             wobble.scale, wobble.turns = x.lead
         return self.term(self.wobbles.add(wobble))
+
+
+def _is_nearly_smooth(x: Series) -> bool:
+    """Whether x is a smooth function up to o(1). An error of order 1 may hide a floor."""
+    wobbling = any(coefficient.free_symbols for scale, coefficient in x.terms if scale >= ONE)
+    return not wobbling and (x.error is None or x.error < ONE)
 
 
 def _is_exponential(expr: sp.Expr) -> bool:

@@ -1,6 +1,7 @@
 """The growth class of a positive formula, and the convergence of series built from it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 
 import sympy as sp
@@ -28,13 +29,13 @@ class Growth:
         """Whether the formula is known up to a constant factor."""
         return self.log.error is None or self.log.error <= ONE
 
-    @property
+    @cached_property
     def scale(self) -> Scale | None:
         """The formula is Θ(scale), unless its exponent oscillates."""
         steady = not any(coefficient.free_symbols for _, coefficient in self.log.large)
         return Scale.exp(self.log.large) if steady and self.complete else None
 
-    @property
+    @cached_property
     def expr(self) -> sp.Expr:
         """The formula is Θ(expr)."""
         if self.scale is not None:
@@ -88,4 +89,6 @@ def growth_on(tail: Tail, expr: sp.Expr, original: sp.Expr) -> Growth:
     plain = not (tail.guards or tail.sparse)
     resolved, typed = (sp.log(f, evaluate=False) for f in (expr, original))
     crosscheck(tail, resolved, log, unit, typed if plain else None)
-    return Growth(tail, expr, log)
+    growth = Growth(tail, expr, log)
+    _ = growth.expr  # a constant in it that cannot be decided must be met here, within the budget
+    return growth

@@ -12,7 +12,7 @@ from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, times
 from theorycheck.core.errors import Undecided
-from theorycheck.formula.nodes import Mod, t
+from theorycheck.formula.nodes import Mod, is_smooth, t
 
 _INCREASING = (sp.floor, sp.ceiling, sp.exp, sp.log, sp.atan, sp.tanh, sp.erf, sp.Max, sp.Min)
 
@@ -33,13 +33,6 @@ def decreases(expr: sp.Expr) -> Tail | None:
     if doubt:
         raise Undecided("the sign of the change from one round to the next is not settled")
     return None
-
-
-def is_smooth(expr: sp.Expr) -> bool:
-    """Whether `expr` is built from powers, exp, log and atan, which cannot oscillate."""
-    kinds = {type(node) for node in expr.atoms(sp.Function) if node.has(t)}
-    alternating = any(p.base.is_negative and p.exp.has(t) for p in expr.atoms(sp.Pow))
-    return kinds <= {sp.exp, sp.log, sp.atan} and not alternating
 
 
 def _drop_at(sparse: Sparse, expr: sp.Expr) -> Tail | None:

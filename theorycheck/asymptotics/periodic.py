@@ -59,6 +59,24 @@ def on_residue(atom: sp.Expr, part: Periodic, residue: int) -> sp.Expr:
     return (-1) ** (2 * fixed) * (-atom.base) ** atom.exp
 
 
+def is_periodic(expr: sp.Expr) -> bool:
+    """Whether t occurs only in atoms that repeat, such as t mod 10^4 or cos(πt/7)."""
+    repeating = [
+        atom
+        for atom, part in periodic_atoms((expr,)).items()
+        if isinstance(atom, Mod | sp.sin | sp.cos) and not part.rest.has(t)
+    ]
+    return not expr.xreplace({atom: sp.Dummy() for atom in repeating}).has(t)
+
+
+def telling_rounds(exprs: tuple[sp.Expr, ...]) -> list[int]:
+    """Rounds in which periodic conditions are likely to change: a guess, for a proof to try."""
+    period = likely_period(exprs)
+    numbers = {abs(int(n)) for expr in exprs for n in expr.atoms(sp.Integer)}
+    marks = {*numbers, *(period * k // 24 for k in range(24))}
+    return sorted({(mark + step) % period for mark in marks for step in (-1, 0, 1)})
+
+
 def likely_period(exprs: tuple[sp.Expr, ...]) -> int:
     """The least common period of the periodic atoms: a hint for speed, never for a proof."""
     return lcm(*(part.period for part in periodic_atoms(exprs).values()))

@@ -15,6 +15,7 @@ from theorycheck.asymptotics.scale import ONE, Scale, T
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import ANY
 from theorycheck.core.errors import Undecided
+from theorycheck.formula.balls import compare
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ class Size:
 
 
 def _decay(scale: Scale | None) -> sp.Expr:
-    return sp.oo if scale is None else sp.Max(0, -scale.exponent)
+    if scale is None:
+        return sp.oo
+    return -scale.exponent if compare(scale.exponent, 0) < 0 else sp.S.Zero
 
 
 def size_on(tail: Tail, expr: sp.Expr) -> Size:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
+from itertools import product
 from typing import TypeVar
 
 import sympy as sp
 
 from theorycheck.asymptotics.expansion import Expansion
+from theorycheck.asymptotics.periodic import is_periodic, telling_rounds
 from theorycheck.asymptotics.series import Series, Shallow
 from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, Wobbles, times
@@ -105,6 +107,9 @@ class Tail:
             return reduce(times, map(self.signs, expr.args))
         if isinstance(expr, sp.Abs):
             return frozenset(map(abs, self.signs(expr.args[0])))
+        if isinstance(expr, sp.Max | sp.Min):
+            pick = max if isinstance(expr, sp.Max) else min
+            return frozenset(map(pick, product(*map(self.signs, expr.args))))
         if expr.is_Pow or isinstance(expr, sp.exp):
             base, exponent = expr.as_base_exp()
             signs = self.signs(base)
@@ -135,13 +140,28 @@ class Tail:
     def recurs(self, *wanted: tuple[sp.Expr, Signs], thick: bool = False) -> bool:
         """Whether infinitely many rounds of the class give each coefficient its non-zero sign."""
         try:
-            guards = [(self.series(guard).lead[1], signs) for guard, signs in self.guards]
+            guards = [(self.series(guard).lead[1], signs) for guard, signs in self._open_guards]
+            conditions = [*wanted, *guards]
+            if self.on_sparse:
+                return all(self.wobbles.signs(c) <= signs - ZERO for c, signs in conditions)
+            return self.wobbles.witness(conditions, thick)
         except Undecided:
             return False
-        conditions = [*wanted, *guards]
-        if self.on_sparse:
-            return all(self.wobbles.signs(c) <= signs - ZERO for c, signs in conditions)
-        return self.wobbles.witness(conditions, thick)
+
+    @cached_property
+    def _open_guards(self) -> list[tuple[sp.Expr, Signs]]:
+        """The guards, less the periodic ones if one residue meets them all.
+
+        Every angle is as equidistributed on that residue class as it is on all rounds.
+        """
+        periodic = [(guard, signs) for guard, signs in self.guards if is_periodic(guard)]
+        if periodic and not self.on_sparse:
+            for round_ in telling_rounds(tuple(guard for guard, _ in periodic)):
+                round_ += (self.residue - round_) % self.period
+                at = {t: sp.Integer(round_)}
+                if all(sign_of(guard.xreplace(at)) in signs for guard, signs in periodic):
+                    return [pair for pair in self.guards if pair not in periodic]
+        return list(self.guards)
 
     def takes(self, expr: sp.Expr, signs: Signs) -> bool:
         """Whether `expr` is proved to have one of `signs` in infinitely many rounds."""

@@ -8,14 +8,25 @@ that grow no faster than a power, this follows from Weyl's and Boshernitzan's th
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
+from math import ceil
 
 import sympy as sp
 from flint import arb, fmpq
 
+from theorycheck.asymptotics.independence import independent
 from theorycheck.asymptotics.scale import LOG, Scale
 from theorycheck.core.errors import Undecided
-from theorycheck.formula.balls import Undefined, Unsure, compiled, precision, sign_of
+from theorycheck.formula.balls import (
+    Undefined,
+    Unsure,
+    compiled,
+    enclosure,
+    floor_of,
+    precision,
+    sign_of,
+)
 
 Signs = frozenset[int]
 POSITIVE, NEGATIVE, ZERO = frozenset({1}), frozenset({-1}), frozenset({0})
@@ -110,17 +121,28 @@ class Wobbles:
             return ZERO | (POSITIVE if coefficient.is_nonnegative else NEGATIVE)
         if coefficient.is_Mul:
             return times(*map(self.signs, coefficient.as_two_terms()))
+        if corners := self._corners(coefficient):
+            return ZERO | set(map(sign_of, corners))
+        return ZERO if sp.trigsimp(coefficient) == 0 else ANY
+
+    def _corners(self, coefficient: sp.Expr) -> list[sp.Expr]:
+        """Values that include the extremes, if `coefficient` is linear in each wave and symbol."""
         ends = {wave: (-1, 1) for wave in coefficient.atoms(sp.sin, sp.cos) if wave.free_symbols}
         ends |= {s: (self.box[s].low, self.box[s].high) for s in coefficient.free_symbols}
         names = {atom: sp.Dummy() for atom in ends}
         flat = coefficient.xreplace(names)
         used = [atom for atom in ends if flat.has(names[atom])]
         polynomial = flat.as_poly(*(names[atom] for atom in used))
-        if len(used) <= 6 and polynomial is not None and max(polynomial.degree_list()) <= 1:
-            # A multilinear function is extreme at the corners.
-            corners = {sign_of(polynomial(*at)) for at in product(*(ends[a] for a in used))}
-            return ZERO | corners
-        return ZERO if sp.trigsimp(coefficient) == 0 else ANY
+        if len(used) > 6 or polynomial is None or max(polynomial.degree_list()) > 1:
+            return []
+        return [polynomial(*corner) for corner in product(*(ends[atom] for atom in used))]
+
+    def ceiling(self, coefficient: sp.Expr) -> sp.Expr:
+        """A simple number that `coefficient` never exceeds."""
+        corners = self._corners(coefficient)
+        if corners and all(corner.is_Rational for corner in corners):
+            return max(corners)
+        return sp.Rational(ceil(self.enclosure(coefficient)[1] * 1024), 1024)
 
     def _ends(self, symbol: sp.Symbol) -> tuple[fmpq, fmpq]:
         low, high = self.box[symbol].low, self.box[symbol].high
@@ -130,13 +152,12 @@ class Wobbles:
         low, high = self._ends(symbol)
         return high - low
 
-    def enclosure(self, coefficient: sp.Expr) -> tuple[float, float]:
+    def enclosure(self, coefficient: sp.Expr) -> tuple[Fraction, Fraction]:
+        """Bounds on `coefficient` over the whole box."""
         with precision(64):
             ends = {symbol: self._ends(symbol) for symbol in coefficient.free_symbols}
-            ball = arb(
-                compiled(coefficient)({s: arb(a).union(arb(b)) for s, (a, b) in ends.items()})
-            )
-            return float(ball.lower()), float(ball.upper())
+            box = {symbol: arb(low).union(arb(high)) for symbol, (low, high) in ends.items()}
+            return enclosure(compiled(coefficient)(box))
 
     def samples(self, symbols: Iterable[sp.Symbol], count: int) -> Iterator[dict]:
         """Rational points spread over the inside of the box."""
@@ -159,10 +180,11 @@ class Wobbles:
             if scale is None or scale.exponent == sp.oo or (thick and scale < LOG):
                 return False
             groups[scale].append(self.box[symbol].turns)
-        for scale, turns in groups.items():
-            polynomial = not scale.rest and len(scale.powers) == 1
+        # Sorting refuses two scales that are equal but spelled differently.
+        for scale in sorted(groups):
             # Whole turns of t^k are invisible, so there 1 counts as a frequency too.
-            if not _independent(turns + [sp.S.One] * (polynomial and scale.exponent.is_integer)):
+            invisible = [sp.S.One] if _is_whole_power(scale) else []
+            if not independent(groups[scale] + invisible):
                 return False
         return True
 
@@ -187,14 +209,7 @@ def _ball_sign(coefficient: sp.Expr, point: dict) -> int:
         return (value > 0) - (value < 0)
 
 
-def _independent(numbers: list[sp.Expr]) -> bool:
-    """Linear independence over the rationals, where a classical theorem gives it."""
-    if len(numbers) == 1:
-        return True
-    if len(numbers) == 2 and (numbers[0] / numbers[1]).is_irrational:
-        return True
-    kinds = {number.as_coeff_Mul()[1] for number in numbers}
-    roots = [kind.as_independent(sp.pi, as_Add=False) for kind in kinds]
-    return len(kinds) == len(numbers) and all(
-        (root**2).is_Integer and rest in (1, sp.pi, 1 / sp.pi) for root, rest in roots
-    )
+def _is_whole_power(scale: Scale) -> bool:
+    if scale.rest or len(scale.powers) > 1:
+        return False
+    return sign_of(scale.exponent - floor_of(scale.exponent)) == 0

@@ -1,4 +1,7 @@
-"""The clauses of decomposability from sampled rounds, where no proof reaches."""
+"""The clauses of decomposability from sampled rounds, where no proof reaches.
+
+Each function that judges raises Undecided if the formulas say that a sample would miss something.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,17 +12,19 @@ from typing import Any, TypeVar
 
 import numpy as np
 import sympy as sp
+from scipy.special import stdtrit
 
 from theorycheck.asymptotics.empirical import Slope, envelope_slope
 from theorycheck.core import limits
+from theorycheck.core.budget import within
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, evidence, unknown
-from theorycheck.families.sampling import FLOOR, Sampled, nearest, sample
+from theorycheck.families import coverage
+from theorycheck.families.sampling import FLOOR, Horizon, Sampled, nearest, sample
 from theorycheck.families.terms import Sum
-from theorycheck.formula.floats import UndefinedAt, evaluate
 
 R = TypeVar("R")
-LAST, _DENSE = 2**22, 2**18
+_EVERY_OCTAVE = Horizon()
 
 
 @dataclass(frozen=True)
@@ -34,31 +39,17 @@ class Estimate:
         return sp.oo if self.value == np.inf else round(self.value, 4)
 
 
-def norms(sequence: Sum) -> tuple[np.ndarray, np.ndarray]:
+def norms(sequence: Sum, horizon: Horizon = _EVERY_OCTAVE) -> tuple[np.ndarray, np.ndarray]:
     """For each octave, the sampled round with the largest entrywise ℓ₁ norm, and that norm."""
     peaks = []
-    for rounds, matrices in sample(sequence, LAST):
+    for rounds, matrices in sample(sequence, horizon):
         sizes = abs(matrices).sum(axis=(1, 2))
         peaks.append((rounds[sizes.argmax()], sizes.max()))
     return np.array([r for r, _ in peaks]), np.array([size for _, size in peaks])
 
 
-def _peaks(sequence: Sum) -> tuple[np.ndarray, np.ndarray]:
-    """Formulas are cheap to evaluate in every round, which finds spikes such as those of tan t."""
-    octaves = [np.arange(2**k, 2 ** (k + 1)) for k in range(2, _DENSE.bit_length() - 1)]
-    octaves = [rounds for rounds in octaves if rounds[0] >= sequence.first_round]
-    if sequence.sampled or len(octaves) < 8:
-        return norms(sequence)
-    sizes = np.array([abs(term.matrix.floats).sum() for term in sequence.formulas])
-    try:
-        totals = [
-            sizes @ abs(np.array([evaluate(f.coefficient, rounds)[0] for f in sequence.formulas]))
-            for rounds in octaves
-        ]
-    except UndefinedAt:
-        return norms(sequence)
-    places = [rounds[total.argmax()] for rounds, total in zip(octaves, totals)]
-    return np.array(places), np.minimum([total.max() for total in totals], 1e300)
+def _horizon(sequence: Sum) -> Horizon:
+    return within(limits.FAMILY_SECONDS, lambda: coverage.horizon(sequence))
 
 
 def _slope(rounds: np.ndarray, values: np.ndarray, floor: float) -> Slope | None:
@@ -66,40 +57,84 @@ def _slope(rounds: np.ndarray, values: np.ndarray, floor: float) -> Slope | None
 
 
 def _decay(
-    what: str, rounds: np.ndarray, values: np.ndarray, floor: float
+    what: str, rounds: np.ndarray, values: np.ndarray, floor: float, sequence: Sum
 ) -> tuple[Verdict, Estimate | None]:
+    """Whether a quantity that was sampled from `sequence` falls like a power of t."""
+    live = values > floor
     slope = _slope(rounds, values, floor)
-    vanishes = len(values) >= 4 and (values[-3:] <= floor).all()
-    if vanishes and (slope is None or slope.moving < 0 or slope.high > -0.5 or slope.low < -6):
-        reason = f"{what} is 0, up to rounding, in all late sampled rounds"
-        return evidence(True, reason), Estimate(np.inf, np.inf, np.inf)
+    sinks = len(values) >= 4 and not live[-3:].any()
+    if sinks and (estimate := _sinking(rounds[live], values[live], floor, slope)):
+        return evidence(True, f"{what} is 0, up to rounding, in all late sampled rounds"), estimate
     if slope is None:
         return unknown(f"too few rounds to fit {what}"), None
-    estimate = Estimate(max(0, -slope.exponent), max(0, -slope.high), max(0, -slope.low))
     fitted = f"{what} goes like t^{slope.exponent:.2f} ({slope.low:.2f} to {slope.high:.2f})"
-    if slope.below(-0.04):
+    # Formulas have shown their orders to be powers. A function or a stack may hide a logarithm.
+    if slope.below(-0.04) and (not sequence.opaque or _outruns_logs(rounds[live], values[live])):
+        estimate = Estimate(-slope.exponent, -slope.high, -slope.low)
         return evidence(True, f"{fitted} on sampled rounds"), estimate
-    if slope.exponent > -0.03 and values[-3:].max() > np.median(values) / 2:
+    falling = (np.diff(values[-6:]) < -1e-9 * values[-1]).all()
+    if slope.exponent > -0.03 and values[-3:].max() > np.median(values) / 2 and not falling:
         return evidence(False, f"{what} does not fall on sampled rounds"), Estimate(0, 0, 0)
-    return unknown(f"{fitted}, which does not tell a power from a slower decay"), estimate
+    return unknown(f"{fitted}, which does not tell a power from a slower decay"), None
+
+
+def _sinking(
+    rounds: np.ndarray, values: np.ndarray, floor: float, slope: Slope | None
+) -> Estimate | None:
+    """The exponent of values that pass below the floor too quickly for a fit."""
+    if not len(values) or values[-1] > 1000 * floor:
+        return Estimate(np.inf, np.inf, np.inf)
+    if len(values) < 2 or (slope and not slope.moving):
+        return None
+    exponent = np.log(values[-2] / values[-1]) / np.log(rounds[-1] / rounds[-2])
+    return Estimate(exponent, exponent / 2, np.inf) if exponent > 1.5 else None
+
+
+def _outruns_logs(rounds: np.ndarray, values: np.ndarray) -> bool:
+    """Whether a falling power of t is still needed beside any power of a logarithm.
+
+    Over the sampled rounds 1/log² t looks much like t^−0.2. Only its bend gives it away.
+    """
+    x, y = np.log(rounds[rounds >= 16].astype(float)), np.log(values[rounds >= 16])
+    if (freedom := len(x) - 3) < 2:
+        return False
+    for slower in (np.log(x), np.log(x + 3), np.log(x + 12), np.sqrt(x)):
+        solver = np.linalg.pinv(design := np.column_stack([np.ones_like(x), slower, x]))
+        noise = np.linalg.norm(y - design @ solver @ y) / np.sqrt(freedom)
+        if solver[-1] @ y + stdtrit(freedom, 0.975) * noise * np.linalg.norm(solver[-1]) > -0.02:
+            return False
+    return True
 
 
 def vanishing(e: Sum) -> tuple[Verdict, Estimate | None]:
-    return _decay("‖E_t‖", *_peaks(e), floor=1e-290)
+    return _decay("‖E_t‖", *norms(e, _horizon(e)), 1e-290, e)
 
 
 def settling(c: Sum) -> tuple[Verdict, Estimate | None, np.ndarray | None]:
     """Whether C_t tends to one matrix, by its spread over two octaves; and its last sample."""
-    drawn = sample(c, LAST)
+    drawn = sample(c, _horizon(c))
     if not drawn:
         return unknown("too few rounds"), None, None
-    spreads = [np.ptp(np.vstack([a, b]), axis=0).sum() for (_, a), (_, b) in zip(drawn, drawn[1:])]
+    spreads = [np.ptp(np.vstack([a, b]), axis=0).sum() for (_, a), (_, b) in pairwise(drawn)]
     rounds, last = np.array([r[0] for r, _ in drawn[:-1]]), drawn[-1][1][-1]
-    return *_decay("‖E_t‖", rounds, np.array(spreads), 1e-13 * abs(last).sum()), last
+    return *_decay("‖E_t‖", rounds, np.array(spreads), 1e-13 * abs(last).sum(), c), last
+
+
+def least_gap(c: Sum) -> Verdict:
+    """Under any decomposable split, some strategy's gap falls like a power of t (Lemma 2)."""
+    drawn = sample(c, _horizon(c))
+    excesses = (
+        np.hstack([matrix - Sampled(matrix).value for matrix in (*early, *late)])
+        for (_, early), (_, late) in pairwise(drawn)
+    )
+    gaps = np.array(_while_affordable(Sampled(excess).value for excess in excesses))
+    rounds = np.array([r[0] for r, _ in drawn[: len(gaps)]])
+    floor = FLOOR * max((np.ptp(matrices) for _, matrices in drawn), default=0)
+    return _decay("the least gap that one strategy can keep", rounds, gaps, floor, c)[0]
 
 
 def bounded(a: Sum) -> Verdict:
-    rounds, values = _peaks(a)
+    rounds, values = norms(a, _horizon(a))
     if len(values) < 5:
         return unknown("too few rounds to tell whether A_t is bounded")
     half = len(values) // 2
@@ -119,20 +154,22 @@ def bounded(a: Sum) -> Verdict:
 
 def limit_point(a: Sum) -> tuple[Verdict, Estimate | None, tuple[float, ...] | None]:
     """The radius of the Nash sets of two adjacent octaves falls like the distance to the limit."""
-    drawn = sample(a, LAST)
+    drawn = sample(a, horizon := _horizon(a))
     sets = [[Sampled(matrix) for matrix in matrices] for _, matrices in drawn]
     fits = _while_affordable(nearest(early + late) for early, late in pairwise(sets))
     rounds = np.array([r[0] for r, _ in drawn[: len(fits)]])
     radii = np.array([radius for _, radius in fits])
-    verdict, estimate = _decay("the spread of the Nash sets", rounds, radii, FLOOR)
-    if verdict.status == "fails" or not fits:
+    verdict, estimate = _decay("the spread of the Nash sets", rounds, radii, FLOOR, a)
+    if verdict.status != "holds":
         return verdict, None, None
+    if horizon.oscillates:
+        raise Undecided("an entry oscillates, and rounds near its extremes and zeros are rare")
     return verdict, estimate, tuple(np.maximum(fits[-1][0], 0).tolist())
 
 
 def distances(a: Sum, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each octave, its first round and the largest ℓ∞ distance from `point` to a Nash set."""
-    drawn = sample(a, LAST)
+    drawn = sample(a, _EVERY_OCTAVE)
     found = _while_affordable(nearest(list(map(Sampled, block)), point) for _, block in drawn)
     rounds = np.array([rounds[0] for rounds, _ in drawn[: len(found)]])
     return rounds, np.array([distance for _, distance in found])

@@ -63,7 +63,7 @@ class MovingGame:
         self.m, self.n = matrices[0].shape
         scale, multiples = regime.lead
         reach = sum(
-            max(map(abs, self.tail.wobbles.enclosure(multiple))) * abs(matrix.floats).max()
+            max(map(abs, self.tail.wobbles.enclosure(multiple))) * matrix.largest
             for multiple, matrix in zip(multiples, matrices)
         )
         # The shift makes every entry positive, so that the origin is feasible.

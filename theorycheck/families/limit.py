@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import sympy as sp
-
+from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import Size
 from theorycheck.games.nash import NashSet
 
@@ -14,7 +13,9 @@ class Limit:
     """The best point of X*, and the order of its distance to the Nash sets.
 
     `point` is None where X* is empty, and `witness` then says why. `final` records that no other
-    split can mend a failure. `whole` is all of X*, where each of its points has this distance.
+    split can mend a failure. Every point of `whole` lies in X* and has this distance, and there
+    are no others if `whole_is_all`. Whatever the strategy, its gap in A_t keeps coming back to
+    the order `least_gap`.
     """
 
     point: tuple[Any, ...] | None
@@ -22,7 +23,5 @@ class Limit:
     witness: str = ""
     final: bool = False
     whole: NashSet | None = None
-
-    @property
-    def exact(self) -> bool:
-        return self.point is not None and all(isinstance(x, sp.Expr) for x in self.point)
+    whole_is_all: bool = False
+    least_gap: Scale | None = None

@@ -8,19 +8,20 @@ import sympy as sp
 
 from theorycheck.asymptotics.size import Size
 from theorycheck.core.errors import Undecided
+from theorycheck.families.clusters import clearly_apart
 from theorycheck.families.degenerate import prove_in_general
 from theorycheck.families.limit import Limit
-from theorycheck.families.regimes import Games, Regime, rounded
+from theorycheck.families.regimes import Games, Regime
 from theorycheck.families.terms import Term, independent
 from theorycheck.games.matrix import Matrix, Vector, integers, support
 from theorycheck.games.nash import NashSet
-from theorycheck.games.solve import approximate
 
 
 def prove_limit(games: Games, rows: int) -> Limit:
     regimes = games.regimes
     if not regimes:
-        return Limit((sp.Rational(1, rows),) * rows, whole=NashSet(Matrix(np.zeros((rows, 1)))))
+        simplex = NashSet(Matrix(np.zeros((rows, 1))))
+        return Limit((sp.Rational(1, rows),) * rows, whole=simplex, whole_is_all=True)
     # Nash sets are upper semicontinuous, so X* lies in the Nash set of every limit game.
     exact = {regime.limit: regime for regime in regimes if regime.limit is not None}
     common = intersection(list(exact)) if exact else None
@@ -30,15 +31,12 @@ def prove_limit(games: Games, rows: int) -> Limit:
             pairs = combinations(list(recurring)[:8], 2)
             apart = next((p for p in pairs if intersection(list(p)) is None), tuple(recurring))
             return _disjoint([recurring[limit] for limit in apart])
-    if any(regime.limit is None for regime in regimes) and (apart_ := _clearly_apart(regimes)):
+    if any(regime.limit is None for regime in regimes) and (apart_ := clearly_apart(regimes)):
         return _disjoint(apart_)
     for point in _candidates(regimes, common):
         sizes = [_distance(regime, point) for regime in regimes]
         if None not in sizes:
-            distance = Size.largest(filter(None, sizes))
-            slow = (r.persistent and s and s.exact and s.decay == 0 for r, s in zip(regimes, sizes))
-            whole = common if all(r.limit and r.constant for r in regimes) else None
-            return Limit(tuple(map(sp.Rational, point)), distance, final=any(slow), whole=whole)
+            return _limit_at(point, dict(zip(regimes, filter(None, sizes))), common)
     try:
         return prove_in_general(regimes)
     except Undecided:
@@ -46,6 +44,23 @@ def prove_limit(games: Games, rows: int) -> Limit:
             raise
     # A fixed game is its own limit, even when its irrational equilibrium can only be rounded.
     return Limit(tuple(map(float, regimes[0].snapshot(10**6).solution.x)))
+
+
+def _limit_at(point: Vector, distances: dict[Regime, Size], common: NashSet | None) -> Limit:
+    # Only a non-degenerate limit game gives a lower bound. It is sharp, and so the gap has the
+    # order of the distance times the size of the game.
+    gaps = [r.magnitude * d.lower for r, d in distances.items() if d.lower and r.magnitude]
+    least_gap = max(gaps, default=None)
+    constant = all(regime.limit and regime.constant for regime in distances)
+    return Limit(
+        point=tuple(map(sp.Rational, point)),
+        distance=Size.largest(distances.values()),
+        final=Size(least_gap).decay == 0,
+        whole=common if constant else None,
+        # A class of rounds that may never occur rules no strategy out.
+        whole_is_all=constant and all(regime.tail.recurs() for regime in distances),
+        least_gap=least_gap,
+    )
 
 
 def intersection(sets: list[NashSet]) -> NashSet | None:
@@ -68,31 +83,6 @@ def _disjoint(regimes: list[Regime]) -> Limit:
         named = " and for ".join(classes[:4]) + (", and so on," if len(classes) > 4 else "")
         witness = f"the {which} for {named} have no common point"
     return Limit(None, witness=witness, final=all(regime.persistent for regime in regimes))
-
-
-def _clusters(regime: Regime) -> Iterator[NashSet]:
-    """Games within 2^−60 per coefficient of ones to which A_t, scaled, keeps coming back."""
-    tail = regime.tail
-    symbols = set().union(*(weight.free_symbols for weight in regime.direction))
-    if tail.recurs() and not (symbols and (tail.guards or tail.on_sparse)):
-        for sample in tail.wobbles.samples(symbols, 4) if tail.wobbles.dense(symbols) else ():
-            yield regime.games.nash(tuple(rounded(w.xreplace(sample)) for w in regime.direction))
-
-
-def _clearly_apart(regimes: list[Regime]) -> list[Regime] | None:
-    """Disjointness, with a margin that is a thousand times any rounding error."""
-    reach = sum(abs(matrix.floats).max() for matrix in regimes[0].games.matrices)
-    owners, blocks = [], []
-    for regime in regimes[:12]:
-        for cluster in _clusters(regime):
-            owners.append(regime)
-            blocks.append((cluster.matrix.floats - float(cluster.value)) / reach)
-            if len(blocks) > 1 and (guess := approximate((np.hstack(blocks) + 2) / 4)):
-                y = np.maximum(guess[1], 0)
-                if (np.hstack(blocks) @ y).min() > 1e-9:
-                    shares = y.reshape(len(blocks), -1).sum(axis=1)
-                    return [owner for owner, share in zip(owners, shares) if share > 0]
-    return None
 
 
 def _candidates(regimes: list[Regime], common: NashSet | None) -> Iterator[Vector]:

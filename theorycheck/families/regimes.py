@@ -141,10 +141,12 @@ class Regime:
     @property
     def persistent(self) -> bool:
         """Whether A_t is too large here to be moved into E_t."""
-        if self.magnitude is None and self.constant:
-            lower = size_on(self.tail, self.factor).lower
-            return lower is not None and lower.exponent >= 0
-        return self.magnitude is not None and self.magnitude.exponent >= 0
+        reached = self.magnitude
+        if reached is None and self.constant:
+            # The game is the same in all these rounds, so one large coefficient is enough.
+            products = (self.factor * f for f in self.coefficients)
+            reached = Size.largest(size_on(self.tail, f) for f in products).lower
+        return Size(reached).decay == 0
 
     def snapshot(self, near: int) -> NashSet:
         """The Nash set of a rounded A_t: a guess, which a proof must then confirm."""

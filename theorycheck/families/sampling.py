@@ -15,29 +15,49 @@ from theorycheck.games.solve import approximate, solve_game, solved
 # Rounding may shrink a Nash set to a point, so strategies this close to optimal count as optimal.
 SLACK = 1e-9
 FLOOR = 1e-6
+LAST = 2**22
 _SECONDS = 5.0
 
 
-def bursts(sequence: Sum, last: int) -> list[np.ndarray]:
+@dataclass(frozen=True)
+class Horizon:
+    """Sample up to round `last`, in every residue of `period`. If a formula `oscillates`, rare
+    rounds near its extremes and zeros may differ from all that are sampled."""
+
+    last: int = LAST
+    period: int = 1
+    oscillates: bool = False
+
+
+def _is_small(sequence: Sum) -> bool:
+    return sequence.shape[0] * sequence.shape[1] <= 400
+
+
+def longest_period(sequence: Sum) -> int:
+    """The most rounds in a row that are worth solving."""
+    return 60 if _is_small(sequence) else 6
+
+
+def bursts(sequence: Sum, horizon: Horizon) -> list[np.ndarray]:
     """Rounds for each octave: consecutive ones, so that no short period aliases, scattered ones
     for long periods, a square and a power of two."""
-    last = min(last, sequence.length or last)
-    small = sequence.shape[0] * sequence.shape[1] <= 400
+    last, small = min(horizon.last, sequence.length or LAST), _is_small(sequence)
     generator, found = np.random.default_rng(0), []
     while last >= 2 * max(4, sequence.first_round):
         low = last // 2 + 1
+        in_a_row = range(low, low + max(horizon.period, 7 if small else 3))
         scattered = generator.integers(low, last + 1, 8 if small else 2)
         marked = [int(last**0.5) ** 2, 1 << (last.bit_length() - 1)]
-        rounds = np.unique([*range(low, low + (7 if small else 3)), *scattered, *marked])
+        rounds = np.unique([*in_a_row, *scattered, *marked])
         found.append(rounds[(rounds >= low) & (rounds <= last)])
         last = low - 1
     return found[::-1]
 
 
-def sample(sequence: Sum, last: int) -> list[tuple[np.ndarray, np.ndarray]]:
+def sample(sequence: Sum, horizon: Horizon) -> list[tuple[np.ndarray, np.ndarray]]:
     """Bursts with their matrices, as far as float64 or the user's function goes."""
     found: list[tuple[np.ndarray, np.ndarray]] = []
-    for rounds in bursts(sequence, last):
+    for rounds in bursts(sequence, horizon):
         try:
             with np.errstate(all="ignore"):
                 matrices = sequence.at(rounds)
@@ -77,6 +97,10 @@ class Sampled:
         clear = (rows == (x > FLOOR)).all() and (columns == (y > FLOOR)).all()
         square = clear and rows.sum() == columns.sum()
         return x if square and np.linalg.cond(unit[np.ix_(rows, columns)] + 1) < 1e6 else None
+
+    @property
+    def value(self) -> float:
+        return float((self._solved[1] @ self.matrix).max())
 
     def member(self, constraints: list) -> Any:
         import cvxpy as cp

@@ -12,7 +12,7 @@ from theorycheck.families.sources import Noise
 from theorycheck.families.terms import Family, Sum, Term
 from theorycheck.formula.nodes import Mod, t
 
-Piece = tuple[Term, sp.Expr]  # a term, and the exponent with which it decays
+Piece = tuple[Term, float]  # a term, and about the exponent with which it decays
 
 
 def splits(c: Sum) -> Iterator[Family]:
@@ -33,11 +33,11 @@ def splits(c: Sum) -> Iterator[Family]:
         yield Family(c.with_terms(a + others), c.with_terms(e + fading))
 
 
-def _decay(expr: sp.Expr) -> sp.Expr:
+def _decay(expr: sp.Expr) -> float:
     try:
-        return size_of(expr).decay
+        return float(size_of(expr).decay)
     except Undecided:
-        return sp.S.Zero
+        return 0
 
 
 def _pieces(term: Term) -> Iterator[Piece]:

@@ -28,12 +28,17 @@ class Structure:
     single: bool = False
 
     @property
+    def settling(self) -> str:
+        """The name of the game to which A_t settles; empty if there is none."""
+        if self.settles is None:
+            return ""
+        kind = "fixed" if self.period == 1 else "periodic"
+        return kind if self.settles.upper is None else f"asymptotically {kind}"
+
+    @property
     def names(self) -> list[str]:
-        names = []
-        if self.settles is not None:
-            kind = "fixed" if self.period == 1 else "periodic"
-            names.append(kind if self.settles.upper is None else f"asymptotically {kind}")
-        return names + ["scaled"] * self.scaled + ["sharp"] * (self.sharp is not None)
+        names = self.settling, "scaled" * self.scaled, "sharp" * (self.sharp is not None)
+        return list(filter(None, names))
 
     def to_dict(self) -> list[str]:
         return self.names

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from theorycheck.families.sources import Source
+from theorycheck.families.sources import Noise, Source
 from theorycheck.formula.domain import first_round
 from theorycheck.formula.floats import evaluate
 from theorycheck.formula.writing import source_text
@@ -40,6 +40,11 @@ class Sum:
     @property
     def sampled(self) -> list[Term]:
         return [term for term in self.terms if isinstance(term.matrix, Source)]
+
+    @property
+    def opaque(self) -> bool:
+        """Whether a function or a stack takes part, of which only samples are known."""
+        return any(not isinstance(term.matrix, Noise) for term in self.sampled)
 
     @cached_property
     def formulas(self) -> list[Term]:

@@ -4,6 +4,7 @@ import operator
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -80,15 +81,52 @@ def sign_of(constant: sp.Expr) -> int:
     """The sign of a constant. Zero is proved symbolically, never by smallness."""
     if constant.is_Rational:
         return (constant.p > 0) - (constant.p < 0)
-    try:
-        value = value_at(constant, 1, 8)
-    except Undefined:
-        raise Undecided(f"the constant {constant} is not a real number") from None
+    value = _constant(constant, 8)
     if value > 0 or value < 0 or value == 0:
         return (value > 0) - (value < 0)
     if _vanishes(constant):
         return 0
     raise Undecided(f"cannot tell whether the constant {constant} is zero")
+
+
+def _constant(constant: sp.Expr, bits: int) -> Value:
+    try:
+        return value_at(constant, 1, bits)
+    except Undefined:
+        raise Undecided(f"the constant {constant} is not a real number") from None
+
+
+def compare(a: sp.Expr, b: sp.Expr | int) -> int:
+    """The sign of a − b, for constants that may be infinite."""
+    difference = sp.S.Zero if a == b else a - b
+    return int(sp.sign(difference)) if difference in (sp.oo, -sp.oo) else sign_of(difference)
+
+
+def floor_of(constant: sp.Expr) -> int:
+    if constant.is_Rational:
+        return constant.p // constant.q
+    whole_bits = int(abs(enclosure(_constant(constant, 8))[0])).bit_length()
+    nearest = round(enclosure(_constant(constant, whole_bits + 8))[0])
+    return nearest - (sign_of(constant - nearest) < 0)
+
+
+def enclosure(value: Value) -> tuple[Fraction, Fraction]:
+    """Rationals below and above a value."""
+    if type(value) is fmpq:
+        return (Fraction(int(value.p), int(value.q)),) * 2
+    if not abs(value) < arb(2) ** _EXACT_BITS:
+        raise Unsure("a value is too large, or too uncertain, to enclose")
+    # Astronomically small parts would cost as many digits, so they join the radius.
+    tiny = arb(2) ** -_EXACT_BITS
+    centre = _dyadic(value.mid()) if abs(value.mid()) > tiny else Fraction(0)
+    radius = _dyadic(value.rad()) if value.rad() > tiny else Fraction(0)
+    radius += 0 if value == 0 or min(abs(centre), radius) else 2 * _dyadic(tiny)
+    return centre - radius, centre + radius
+
+
+def _dyadic(exact: Value) -> Fraction:
+    mantissa, exponent = exact.man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
 
 
 def _vanishes(constant: sp.Expr) -> bool:
@@ -154,9 +192,10 @@ def compiled(expr: sp.Basic) -> Rule:
     if isinstance(expr, sp.And | sp.Or):
         combine = all if isinstance(expr, sp.And) else any
         return lambda point: combine(rule(point) for rule in rules)
-    if type(expr) not in _OPERATIONS:
-        return _undefined
-    operation, first = _OPERATIONS[type(expr)], rules[0]
+    kind = next((kind for kind in type(expr).__mro__ if kind in _OPERATIONS), None)
+    if kind is None:
+        return _unknown if rules else _undefined
+    operation, first = _OPERATIONS[kind], rules[0]
     if len(rules) == 1:
         return lambda point: operation(first(point))
     return lambda point: reduce(operation, [rule(point) for rule in rules])
@@ -164,6 +203,10 @@ def compiled(expr: sp.Basic) -> Rule:
 
 def _undefined(_: Point) -> Value:
     raise Undefined
+
+
+def _unknown(_: Point) -> Value:
+    raise Unsure("a formula has a function that cannot be evaluated")
 
 
 def _piecewise(pieces: list[tuple[Rule, Rule]]) -> Rule:
@@ -179,8 +222,8 @@ def _floor(expr: sp.Expr) -> Rule:
             return fmpq(value.floor())
         if not (value.rad() < 0.25 and abs(value) < arb(2) ** _EXACT_BITS):
             return value - arb(0.5, 0.5)
-        nearest = (value.mid() + 0.5).floor().mid().unique_fmpz()
-        return fmpq(nearest - (_sign(value - nearest, expr - int(nearest), point) < 0))
+        nearest = round(enclosure(value)[0])
+        return fmpq(nearest - (_sign(value - nearest, expr - nearest, point) < 0))
 
     return floor
 

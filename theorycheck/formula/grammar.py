@@ -16,23 +16,25 @@ import sympy as sp
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 
 from theorycheck.core import limits
-from theorycheck.core.errors import InputError, suggest
+from theorycheck.core.errors import InputError, Undecided, suggest
 from theorycheck.core.numbers import rational
-from theorycheck.formula.nodes import FUNCTIONS, Mod, checked, power
-from theorycheck.formula.tokens import Token, fault, tokenize
+from theorycheck.formula import functions
+from theorycheck.formula.functions import FUNCTIONS, relation
+from theorycheck.formula.nodes import checked, power, t
+from theorycheck.formula.tokens import GREEK, Token, fault, tokenize
 
 CONSTANTS = {"e": sp.E, "E": sp.E, "pi": sp.pi, "Pi": sp.pi, "EulerGamma": sp.EulerGamma}
 _TRUTHS = {"true": sp.true, "false": sp.false, "otherwise": sp.true}
-_RELATIONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge, "==": sp.Eq, "!=": sp.Ne}
-_RELATIONS["="] = sp.Eq
+_RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
 _BRACKETS: dict[str, tuple[str, Callable[[Any], Any] | None]] = {
     "(": (")", None),
     "[": ("]", None),
     "{": ("}", None),
-    "⌊": ("⌋", sp.floor),
-    "⌈": ("⌉", sp.ceiling),
-    "|": ("|", sp.Abs),
+    "⌊": ("⌋", functions.floor),
+    "⌈": ("⌉", functions.ceiling),
+    "|": ("|", functions.absolute),
 }
+_SEQUENCE = "changes with the round, as in a recurrence; write a closed form in t"
 _OPENERS = {*_BRACKETS, "√", "∛", "frac", "binom", "begin"}
 
 
@@ -48,7 +50,7 @@ def _number(value: Any) -> sp.Expr:
 
 
 def _truth(value: Any) -> Any:
-    return value if _is_condition(value) else sp.Ne(_number(value), 0)
+    return value if _is_condition(value) else relation("!=", _number(value), sp.S.Zero)
 
 
 def _piecewise(*pairs: Any) -> sp.Expr:
@@ -57,8 +59,15 @@ def _piecewise(*pairs: Any) -> sp.Expr:
     return sp.Piecewise(*((_number(value), _truth(condition)) for value, condition in pairs))
 
 
-def _relation(build: Any) -> tuple[Callable[..., Any], range]:
-    return lambda a, b: build(_number(a), _number(b)), range(2, 3)
+def _joined(connective: Callable[..., sp.Basic], *parts: sp.Basic) -> sp.Basic:
+    """In Python `t or 1` is a number and `t & 1` a bit, so only conditions may be joined."""
+    if not all(map(_is_condition, parts)):
+        raise InputError("'and', 'or' and '&' join conditions; write each like t % 2 != 0")
+    return connective(*parts)
+
+
+def _relation(sign: str) -> tuple[Callable[..., Any], range]:
+    return lambda a, b: relation(sign, _number(a), _number(b)), range(2, 3)
 
 
 _LOGIC: dict[str, tuple[Callable[..., Any], range]] = {
@@ -69,17 +78,16 @@ _LOGIC: dict[str, tuple[Callable[..., Any], range]] = {
     "Or": (lambda *parts: sp.Or(*map(_truth, parts)), range(1, 500)),
     "Not": (lambda part: sp.Not(_truth(part)), range(1, 2)),
 }
-_LOGIC |= {
-    name: _relation(getattr(sp, name.title())) for name in ("eq", "ne", "lt", "le", "gt", "ge")
-}
+_LOGIC |= {name: _relation(sign) for name, sign in _RELATIONS.items()}
 _CALLS = FUNCTIONS | {name.lower(): rule for name, rule in _LOGIC.items()}
 
 
 class Parser:
-    """`names` are the known names; others become real symbols if `free` allows it."""
+    """Names other than the round and `names` become real symbols, if `free` allows it."""
 
-    def __init__(self, text: str, names: Mapping[str, sp.Expr], free: bool) -> None:
-        self.text, self.names, self.free = text, CONSTANTS | dict(names), free
+    def __init__(self, text: str, round_: str, names: Mapping[str, sp.Expr], free: bool) -> None:
+        self.text, self.round, self.free = text, round_, free
+        self.names = CONSTANTS | {round_: t} | dict(names)
         self.tokens = tokenize(text)
         self.index = self.depth = self.bars = 0
 
@@ -90,7 +98,9 @@ class Parser:
             if str(error).startswith("at position"):
                 raise
             raise self.fault(str(error), back=1) from None
-        except (TypeError, ValueError, ArithmeticError):
+        except Undecided as error:
+            raise self.fault(f"{error}; simplify it", back=1) from None
+        except (TypeError, ValueError, ArithmeticError, NotImplementedError):
             raise self.fault("this part is not a real number", back=1) from None
         if self.next.kind != "end":
             hint = "; the decimal mark is a point" if self.next.text == "," else "; remove it"
@@ -101,13 +111,22 @@ class Parser:
     def next(self) -> Token:
         return self.tokens[self.index]
 
+    @property
+    def last(self) -> Token:
+        return self.tokens[self.index - 1]
+
+    @property
+    def touching(self) -> bool:
+        """Whether no space stands before the next token."""
+        return not self.text[self.next.position - 1].isspace()
+
     def fault(self, problem: str, back: int = 0) -> InputError:
         return fault(self.text, self.tokens[max(0, self.index - back)].position, problem)
 
     def take(self, *signs: str) -> str | None:
         if self.next.kind == "sign" and self.next.text in signs:
             self.index += 1
-            return self.tokens[self.index - 1].text
+            return self.last.text
         return None
 
     def expect(self, sign: str) -> None:
@@ -133,22 +152,22 @@ class Parser:
     def condition(self) -> Any:
         value = self.conjunction()
         while self.take("or") or (_is_condition(value) and not self.bars and self.take("|")):
-            value = sp.Or(_truth(value), _truth(self.conjunction()))
+            value = _joined(sp.Or, value, self.conjunction())
         return value
 
     def conjunction(self) -> Any:
         value = self.comparison()
         while self.take("&"):
-            value = sp.And(_truth(value), _truth(self.comparison()))
+            value = _joined(sp.And, value, self.comparison())
         return value
 
     def comparison(self) -> Any:
         if self.take("~"):
             return sp.Not(_truth(self.nested(self.comparison)))
         value, links = self.sum(), []
-        while sign := self.take(*_RELATIONS):
+        while sign := self.take("=", *_RELATIONS.values()):
             left, value = value, self.sum()
-            links.append(_RELATIONS[sign](_number(left), _number(value)))
+            links.append(relation("==" if sign == "=" else sign, _number(left), _number(value)))
         return sp.And(*links) if links else value
 
     def sum(self) -> Any:
@@ -167,15 +186,15 @@ class Parser:
                     return value
                 if divided:
                     raise self.fault("a/b c can be read two ways; write a/(b*c) or (a/b)*c")
-                if self.next.kind == "number" == self.tokens[self.index - 1].kind:
+                if self.next.kind == "number" == self.last.kind:
                     raise self.fault("two numbers in a row; put an operator between them")
             left, right = _number(value), _number(self.signed())
             divided = sign in ("/", "//", "%")
             if sign == "%":
-                value = Mod(left, right)
+                value = functions.remainder(left, right)
             else:
                 value = checked(left / right if divided else left * right)
-                value = sp.floor(value) if sign == "//" else value
+                value = functions.floor(value) if sign == "//" else value
 
     def starts_factor(self) -> bool:
         kind, text, _ = self.next
@@ -190,9 +209,15 @@ class Parser:
         value = self.nested(self.atom)
         if self.take("!"):
             value = FUNCTIONS["factorial"][0](_number(value))
-        if self.take("^"):
-            return power(_number(value), _number(self.nested(self.signed)))
-        return value
+        if not self.take("^"):
+            return value
+        exponent = _number(self.nested(self.signed))
+        if self.last.kind == "number" and self.touching and self.at_quantity():
+            raise self.fault("a^2b can be read two ways; write a^(2*b) or a^2*b")
+        return power(_number(value), exponent)
+
+    def at_quantity(self) -> bool:
+        return self.next.kind == "name" and self.next.text.lower() not in _CALLS
 
     def atom(self) -> Any:
         kind, text, _ = self.next
@@ -200,6 +225,8 @@ class Parser:
             raise self.fault("a number, a name or '(' is missing")
         self.index += 1
         if kind == "number":
+            if re.fullmatch(r"0\d\d", text) and self.tokens[self.index - 2].text == ",":
+                raise InputError("a comma separates arguments; write a thousand as 1000")
             return sp.Rational(rational(text))
         if kind == "name":
             return self.name(text)
@@ -251,9 +278,7 @@ class Parser:
         return _piecewise(*pairs)
 
     def name(self, name: str) -> Any:
-        call = name.lower() in _CALLS
-        # gamma is a function before "(", and a parameter elsewhere.
-        if call and (self.next.text == "(" or (name not in self.names and name != "gamma")):
+        if self.is_call(name):
             return self.call(name.lower())
         if self.take("_"):
             name += "_" + self.subscript()
@@ -262,15 +287,36 @@ class Parser:
                 return self.names[known]
         if name.lower() in _TRUTHS:
             return _TRUTHS[name.lower()]
-        if name in ("H_t", "H_n", "H_k") and name[-1] in self.names:
-            return sp.harmonic(self.names[name[-1]])
+        if name == f"H_{self.round}":
+            return sp.harmonic(t)
+        return self.parameter(name)
+
+    def is_call(self, name: str) -> bool:
+        if name.lower() not in _CALLS:
+            return False
+        if name != "gamma":
+            return self.next.text == "(" or name not in self.names
+        # As a word before "(" it is the function. The letter γ is a parameter, and often a step.
+        is_letter = not self.text.startswith("gamma", self.last.position)
+        if self.next.text == "(" and (is_letter or name in self.names or not self.touching):
+            problem = "gamma(…) can be read two ways; write gamma*(…), or Gamma(…) for the function"
+            raise self.fault(problem, back=1)
+        return self.next.text == "("
+
+    def parameter(self, name: str) -> sp.Symbol:
+        if name.endswith(f"_{self.round}") or (self.next.text == "[" and self.touching):
+            raise self.fault(f"'{name}' {_SEQUENCE}", back=1)
         if self.next.text == "(":
-            hint = suggest(name, FUNCTIONS) if len(name) > 2 else f"for a product write {name}*(…)"
+            hint = f"for a product write {name}*(…)"
+            hint = hint if len(name) < 3 or name in GREEK else suggest(name, FUNCTIONS)
             raise self.fault(f"'{name}' is not a function; {hint}", back=1)
         if not self.free:
             raise self.fault(f"'{name}' is not defined; {suggest(name, self.names)}", back=1)
-        if re.fullmatch(r"(?i)inf|oo|infty|nan|[a-z]t|t[a-z]|t?(log|ln|sqrt|sin|cos)t", name):
-            raise self.fault(f"'{name}' is unclear; the round is t, as in c*t or log(t)", back=1)
+        r = re.escape(self.round)
+        factor = "|".join(["[a-z]", "log", "ln", "sqrt", "sin", "cos", *GREEK])
+        if re.fullmatch(rf"(?i:inf|oo|infty|nan)|(?i:{factor})({r}|T)|{r}({factor}){r}?", name):
+            problem = f"'{name}' is unclear; the round is {r}, as in c*{r} or log({r})"
+            raise self.fault(problem, back=1)
         return sp.Symbol(name, real=True)
 
     def subscript(self) -> str:
@@ -279,6 +325,8 @@ class Parser:
         if kind not in ("name", "number"):
             raise self.fault("a subscript is missing")
         self.index += 1
+        if braced and text == self.round and self.next.text != "}":
+            raise self.fault(f"this name {_SEQUENCE}", back=1)
         if braced:
             self.expect("}")
         return text
@@ -295,6 +343,13 @@ class Parser:
             args = self.bracketed(opener)
         else:
             args = [self.bare_argument()]
+        if name in ("log", "root") and len(args) == 2:
+            # Mathematica and Julia put the base first; Python and SymPy put it last.
+            first, second = map(_number, args)
+            if opener == "[" or (second.has(t) and not first.has(t)):
+                remedy = "log(x)/log(base)" if name == "log" else "x^(1/n)"
+                problem = f"{name}(a, b) can be read two ways; write {remedy}"
+                raise self.fault(problem, back=self.index - start)
         build, arity = _CALLS[name]
         if len(args + base) not in arity:
             wanted = arity.start if len(arity) == 1 else f"{arity.start} to {arity.stop - 1}"
@@ -304,9 +359,13 @@ class Parser:
 
     def bare_argument(self) -> sp.Expr:
         """sin 2πt is sin(2πt), but log t log log t is a product of two logarithms."""
+        if self.next.text in ("+", "-"):
+            raise self.fault(f"'{self.last.text}' is a function; put its argument in parentheses")
         value = _number(self.signed())
-        while self.next.kind == "name" and self.next.text.lower() not in _CALLS:
-            if not value.is_number:
-                raise self.fault("it is unclear where the function ends; add parentheses")
+        while self.at_quantity() and value.is_number:
             value *= _number(self.signed())
+        # sin πt/2 and sin 2*t may or may not end at the sign, whereas sin t/t does.
+        by_number = self.next.text == "/" and self.tokens[self.index + 1].kind == "number"
+        if self.at_quantity() or by_number or (value.is_number and self.next.text == "*"):
+            raise self.fault("it is unclear where the function ends; add parentheses")
         return value

@@ -8,9 +8,9 @@ import mpmath
 import sympy as sp
 
 from theorycheck.formula.balls import RELATIONS
-from theorycheck.formula.nodes import Mod, Root, lowered
+from theorycheck.formula.nodes import Mod, lowered
 
-_NAMES = {sp.Abs: "fabs", sp.ceiling: "ceil", Root: "power", sp.Pow: "power"}
+_NAMES = {"Abs": "fabs", "ceiling": "ceil", "Root": "power", "Pow": "power"}
 _CONSTANTS = {sp.pi: "pi", sp.E: "e", sp.EulerGamma: "euler"}
 _GROWING = (sp.exp, sp.gamma, sp.sin, sp.cos, sp.tanh, sp.erf, sp.floor, sp.ceiling)
 
@@ -51,7 +51,8 @@ def mp_value(expr: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> Any:
         return args[0] - args[1] * mp.floor(args[0] / args[1])
     if isinstance(expr, sp.tanh | sp.erf) and abs(args[0]) > mp.prec:
         return mp.sign(args[0])
-    return getattr(mp, _NAMES.get(type(expr), type(expr).__name__))(*args)
+    name = type(expr).__name__
+    return getattr(mp, _NAMES.get(name, name))(*args)
 
 
 def _holds(test: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> bool:

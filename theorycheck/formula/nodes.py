@@ -1,6 +1,9 @@
-"""The vocabulary of formulas, and constructors that refuse numbers too large to hold."""
+"""The nodes of formulas, and constructors that refuse numbers too large to hold.
 
-from collections.abc import Callable
+SymPy simplifies as it builds, from what it believes of each function's sign and type. Where those
+beliefs are wrong, a subclass here withdraws them. So tell nodes apart with isinstance.
+"""
+
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -16,6 +19,31 @@ _BITS = int(limits.NUMBER_DIGITS * 3.33)
 _TOO_LARGE = f"a number would have more than {limits.NUMBER_DIGITS:,} digits; use a smaller one"
 
 
+class atan(sp.atan):
+    """SymPy calls the arctangent of every rational irrational, and so non-zero, even at 0."""
+
+    _eval_is_rational = None
+
+
+class gamma(sp.gamma):
+    """SymPy takes the sign from the parity of floor(x), which is right only for x < 0."""
+
+    def _eval_is_positive(self) -> bool | None:
+        return self.args[0].is_positive or None
+
+    _eval_is_real = _eval_is_positive
+
+
+class Abs(sp.Abs):
+    """Every value is real here, whereas SymPy splits what may be complex into its parts."""
+
+    @classmethod
+    def eval(cls, x: sp.Expr) -> sp.Expr | None:
+        if x.is_real:
+            return sp.Abs(x)
+        return cls(-x) if x.could_extract_minus_sign() else None
+
+
 class Mod(sp.Function):
     """a − b·floor(a/b). Unlike SymPy's Mod it rewrites nothing but numbers."""
 
@@ -25,7 +53,7 @@ class Mod(sp.Function):
     def eval(cls, a: sp.Expr, b: sp.Expr) -> sp.Expr | None:
         if b.is_zero:
             return sp.nan
-        return a - b * sp.floor(a / b) if a.is_number and b.is_number else None
+        return a - b * sp.floor(a / b) if a.is_Rational and b.is_Rational else None
 
     def _eval_is_integer(self) -> bool | None:
         return (all(arg.is_integer for arg in self.args) and self.args[1].is_nonzero) or None
@@ -68,14 +96,14 @@ def checked(expr: sp.Expr) -> sp.Expr:
 def power(base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
     if base is sp.E:
         return exp(exponent)
-    if exponent.has(t) and abs(base) != 1:
+    if exponent.has(t) and base not in (1, -1):
         # The provers split such exponents, and would then raise numbers to their constant parts.
         for round_ in (1, 2, 3):
             with suppress(TypeError):
-                _moderate(exponent.xreplace({t: sp.Integer(round_)}), 10**6)
+                moderate(exponent.xreplace({t: sp.Integer(round_)}), 10**6)
     constant, rest = base.as_coeff_Mul()
     numeric = base.as_independent(*base.free_symbols, as_Add=False)[0] if base.is_Mul else base
-    if exponent.is_number and abs(base) != 1 and not base.is_zero and exponent.is_finite:
+    if exponent.is_number and base not in (1, -1) and not base.is_zero and exponent.is_finite:
         size = _height(numeric) if numeric.is_number else 0
         if max(size, 1) * abs(exponent.n(5)) > _BITS:
             raise InputError(_TOO_LARGE)
@@ -94,88 +122,24 @@ def exp(x: sp.Expr) -> sp.Expr:
         if isinstance(rest, sp.log) and rest.args[0] is not sp.E:
             parts.append(power(rest.args[0], factor))
         else:
-            parts.append(sp.exp(_moderate(term, 10**6)))
+            parts.append(sp.exp(moderate(term, 10**6)))
     return sp.Mul(*parts)
 
 
-def _moderate(x: sp.Expr, most: int = 450) -> sp.Expr:
+def moderate(x: sp.Expr, most: int = 450) -> sp.Expr:
     if x.is_number and x.is_finite and abs(x.n(5)) > most:
         raise InputError(_TOO_LARGE)
     return x
 
 
-def _log(x: sp.Expr, base: sp.Expr | None = None) -> sp.Expr:
-    return sp.log(x) if base is None else sp.log(x, base)
-
-
-def _binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
-    return sp.binomial(n if k.is_Integer else _moderate(n), _moderate(k))
-
-
-def _round(x: sp.Expr) -> sp.Expr:
-    """Halves go to the even neighbour, as in Python and NumPy."""
-    return sp.floor(x + sp.S.Half) - sp.Piecewise((1, sp.Eq(Mod(x, 2), sp.S.Half)), (0, True))
-
-
-# Each name, with its builder and the numbers of arguments that it takes.
-FUNCTIONS: dict[str, tuple[Callable[..., sp.Expr], range]] = {
-    name: (build, arity)
-    for arity, table in {
-        range(1, 2): {
-            "sqrt": sp.sqrt,
-            "cbrt": sp.cbrt,
-            "exp": exp,
-            "exp2": lambda x: power(sp.Integer(2), x),
-            "expm1": lambda x: exp(x) - 1,
-            "ln": sp.log,
-            "log2": lambda x: sp.log(x, 2),
-            "log10": lambda x: sp.log(x, 10),
-            "log1p": lambda x: sp.log(1 + x),
-            "loglog": lambda x: sp.log(sp.log(x)),
-            "sin": sp.sin,
-            "cos": sp.cos,
-            "tan": lambda x: sp.sin(x) / sp.cos(x),
-            "cot": lambda x: sp.cos(x) / sp.sin(x),
-            "atan arctan": sp.atan,
-            "asin arcsin": lambda x: 2 * sp.atan(x / (1 + sp.sqrt(1 - x**2))),
-            "acos arccos": lambda x: sp.pi / 2 - 2 * sp.atan(x / (1 + sp.sqrt(1 - x**2))),
-            "sinh": lambda x: (exp(x) - exp(-x)) / 2,
-            "cosh": lambda x: (exp(x) + exp(-x)) / 2,
-            "tanh": sp.tanh,
-            "asinh arcsinh": lambda x: sp.log(x + sp.sqrt(x**2 + 1)),
-            "acosh arccosh": lambda x: sp.log(x + sp.sqrt(x**2 - 1)),
-            "atanh arctanh": lambda x: sp.log((1 + x) / (1 - x)) / 2,
-            "sigmoid expit": lambda x: 1 / (1 + exp(-x)),
-            "erf": sp.erf,
-            "floor": sp.floor,
-            "ceil ceiling": sp.ceiling,
-            "round": _round,
-            "int trunc": lambda x: sp.sign(x) * sp.floor(abs(x)),
-            "frac": lambda x: Mod(x, 1),
-            "float": lambda x: x,
-            "heaviside": lambda x: (1 + sp.sign(x)) / 2,
-            "digamma": lambda x: sp.harmonic(_moderate(x, 2000) - 1) - sp.EulerGamma,
-            "abs fabs": sp.Abs,
-            "sign sgn": sp.sign,
-            "gamma": lambda x: sp.gamma(_moderate(x)),
-            "loggamma lgamma gammaln": lambda x: sp.log(sp.gamma(_moderate(x))),
-            "factorial": lambda x: sp.factorial(_moderate(x)),
-            "harmonic": lambda x: sp.harmonic(_moderate(x, 2000)),
-        },
-        range(1, 3): {"log": _log},
-        range(2, 3): {
-            "pow power": power,
-            "root": lambda x, n: power(x, 1 / n),
-            "rational fraction": lambda p, q: p / q,
-            "mod remainder": Mod,
-            "binomial binom comb": _binomial,
-        },
-        range(3, 4): {"clip": lambda x, low, high: sp.Min(sp.Max(x, low), high)},
-        range(2, 30): {"min minimum": sp.Min, "max maximum": sp.Max},
-    }.items()
-    for names, build in table.items()  # type: ignore[attr-defined]
-    for name in names.split()
-}
+def binomial(n: sp.Expr, k: sp.Expr) -> sp.Expr:
+    """A polynomial for a whole number k, and otherwise by the gamma function."""
+    if moderate(k).is_Integer:
+        return sp.Mul(*((n - i) / (i + 1) for i in range(k))) if k >= 0 else sp.S.Zero
+    value = gamma(moderate(n) + 1) / gamma(k + 1) / gamma(n - k + 1)
+    if n.is_integer and k.is_integer:
+        return sp.Piecewise((0, (k < 0) | ((k > n) & (n >= 0))), (value, True))
+    return value
 
 
 @lru_cache(maxsize=4096)
@@ -185,13 +149,16 @@ def lowered(expr: sp.Basic) -> sp.Basic:
         return expr
     args = [lowered(arg) for arg in expr.args]
     if isinstance(expr, sp.factorial):
-        return sp.gamma(args[0] + 1)
-    if isinstance(expr, sp.binomial):
-        n, k = args
-        if k.is_Integer:
-            return sp.Mul(*((n - i) / (i + 1) for i in range(k)))
-        return sp.gamma(n + 1) / sp.gamma(k + 1) / sp.gamma(n - k + 1)
-    return expr.func(*args)
+        return gamma(args[0] + 1)
+    return binomial(*args) if isinstance(expr, sp.binomial) else expr.func(*args)
+
+
+def is_smooth(expr: sp.Expr) -> bool:
+    """Whether `expr` is built from powers, exp, log and atan, which cannot oscillate."""
+    calls = (node for node in expr.atoms(sp.Function, sp.Min, sp.Max) if node.has(t))
+    bases = (node.base for node in expr.atoms(sp.Pow) if node.exp.has(t))
+    plain = all(isinstance(node, sp.exp | sp.log | sp.atan) for node in calls)
+    return plain and all(base.is_positive for base in bases)
 
 
 def canonical(constant: sp.Expr) -> sp.Expr:

@@ -10,13 +10,11 @@ from theorycheck.core.budget import within
 from theorycheck.core.errors import InputError, Undecided
 from theorycheck.core.numbers import rational
 from theorycheck.formula.grammar import Parser
+from theorycheck.formula.heading import Heading, read_heading, round_name
 from theorycheck.formula.nodes import t
-from theorycheck.formula.tokens import tokenize
 from theorycheck.formula.writing import source_text
 
-_LEFT_SIDE = re.compile(r"\s*(lambda\s+\w+\s*:|[^=<>!&,]{1,30}?:?=(?!=))")
-_LABEL = re.compile(r"(1/)?[A-Za-z]\w*(_\{?\w\}?|\(\w\)|\[\w\])?")
-_STEP_LABEL = re.compile(r"eta|lr|step|1/lam")
+_STEP_LABEL = re.compile(r"eta|lr|step|learning")
 
 
 def as_text(source: object) -> str:
@@ -30,19 +28,6 @@ def as_text(source: object) -> str:
     return str(rational(source))
 
 
-def split_label(text: str) -> tuple[str, str]:
-    """Take "λ_t =" off the front; the rest keeps its positions."""
-    if not (match := _LEFT_SIDE.match(text)):
-        return "", text
-    if match[1].endswith(":"):
-        label = ""
-    else:
-        label = "".join(token.text for token in tokenize(match[1])[:-2])
-        if not _LABEL.fullmatch(label) or " if " in match[1]:
-            return "", text
-    return label, " " * match.end() + text[match.end() :]
-
-
 def parse(
     source: object, names: Mapping[str, sp.Expr] | None = None, *, free: bool = False
 ) -> sp.Expr:
@@ -50,16 +35,10 @@ def parse(
     text = as_text(source)
     if len(text) > limits.FORMULA_LENGTH:
         raise InputError(f"the formula is longer than {limits.FORMULA_LENGTH:,} characters")
-    text = split_label(text)[1]
-    known = {"t": t} | dict(names or {})
-    words = {token.text.removeprefix("H_") for token in tokenize(text) if token.kind == "name"}
-    if "t" not in words:
-        indices = sorted(words & {"n", "k"} - known.keys())
-        if len(indices) > 1:
-            raise InputError("both n and k could be the round; call the round t")
-        known |= dict.fromkeys(indices, t)
+    heading = read_heading(text)
+    parser = Parser(heading.body, round_name(heading, names or {}), names or {}, free)
     try:
-        expr = within(limits.SCHEDULE_SECONDS, Parser(text, known, free).parse)
+        expr = within(limits.SCHEDULE_SECONDS, parser.parse)
     except (Undecided, RecursionError):
         raise InputError("the formula is too intricate to read; simplify it") from None
     if expr.has(sp.I):
@@ -88,11 +67,25 @@ def parse_schedule(
         raise InputError("give either the schedule λ_t or the step 1/λ_t")
     text = as_text(step if schedule is None else schedule)
     expr = parse(text, names, free=free)
-    label = split_label(text)[0]
-    if step is None and _STEP_LABEL.match(label):
-        raise InputError(f"'{label}' names a step, but the schedule is λ_t; give it as the step")
-    if step is not None and label.startswith("lam"):
-        raise InputError(f"'{label}' names λ_t, but the step is 1/λ_t; give it as the schedule")
+    _check_label(read_heading(text), is_step=step is not None)
+    if expr.free_symbols and not expr.has(t):
+        name = min(symbol.name for symbol in expr.free_symbols)
+        raise InputError(
+            f"the formula has no round, so '{name}' could be the round or a constant; "
+            "call the round t, or give the constant a value"
+        )
     if expr.is_zero:
         raise InputError("the formula is zero in every round; it must be positive")
     return expr if step is None else 1 / expr
+
+
+def _check_label(heading: Heading, is_step: bool) -> None:
+    label = heading.label.lower()
+    if not (_STEP_LABEL.match(label) or label.startswith("lam")):
+        return
+    names_step = label.startswith("lam") == heading.inverse
+    shown = "1/" * heading.inverse + heading.label
+    if names_step and not is_step:
+        raise InputError(f"'{shown}' names a step, but the schedule is λ_t; give it as the step")
+    if is_step and not names_step:
+        raise InputError(f"'{shown}' names λ_t, but the step is 1/λ_t; give it as the schedule")

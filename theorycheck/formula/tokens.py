@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.numbers import MINUS_SIGNS
-from theorycheck.formula.nodes import FUNCTIONS
+from theorycheck.formula.functions import FUNCTIONS
 
 
 class Token(NamedTuple):
@@ -21,7 +21,7 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹ᵗⁿᵏᵃᵅ"
 _PATTERN = re.compile(
     rf"""
       (?P<skip>\s+|\$|`|\\[,;:!\ ()\[\]]|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-z])
-        |(?:np|numpy|math|sp|sympy|torch|jnp|mp|mpmath|scipy|special)\.(?=[A-Za-z]))
+        |(?:np|numpy|math(?!\.remainder)|sp|sympy|torch|tf|jnp|mp|mpmath|scipy|special)\.(?=[A-Za-z]))
     | (?P<raised>[⁺⁻]?[{_RAISED}]+(?:[ᐟ˙⋅·][{_RAISED}]+)?)
     | (?P<lowered>[₀-₉ₜₙₖ]+)
     | (?P<vulgar>[¼½¾⅐-⅞])
@@ -68,20 +68,21 @@ _SAME = {
 
 
 def greek(name: str) -> str:
-    """α and \\alpha both become alpha."""
+    """α and \\alpha both become alpha, and Δ and \\Delta both become Delta."""
     if len(name) == 1 and "GREEK" in unicodedata.name(name, ""):
-        name = unicodedata.name(unicodedata.normalize("NFKC", name)).split()[-1].lower()
-    name = name.lstrip("\\")
-    return {"lamda": "lambda", "varepsilon": "epsilon"}.get(name, name)
+        word = unicodedata.name(unicodedata.normalize("NFKC", name)).split()[-1]
+        word = word.replace("LAMDA", "LAMBDA")
+        return word.title() if name.isupper() else word.lower()
+    return name.lstrip("\\").replace("varepsilon", "epsilon")
 
 
 def _is_command(text: str) -> bool:
     """An unknown command must not pass for a parameter."""
     name = greek(text).lower()
-    return text in _SAME or name in FUNCTIONS or name in _GREEK
+    return text in _SAME or name in FUNCTIONS or name in GREEK
 
 
-_GREEK = {greek(chr(letter)) for letter in range(ord("α"), ord("ω") + 1)}
+GREEK = {greek(chr(letter)) for letter in range(ord("α"), ord("ω") + 1)}
 
 
 def fault(text: str, position: int, problem: str) -> InputError:
@@ -99,6 +100,8 @@ def tokenize(text: str) -> list[Token]:
         if not (match := _PATTERN.match(text, position)):
             raise fault(text, position, f"{text[position]!r} has no meaning here; remove it")
         kind = str(match.lastgroup)
+        if match[kind] in (r"\sum", r"\prod", "Sum", "Product"):
+            raise fault(text, position, "sums and products are not read; write a closed form")
         if kind == "command" and not _is_command(match[kind]):
             raise fault(text, position, f"{match[kind]} is not understood; write the formula alone")
         tokens += [Token(*pair, position) for pair in _expand(kind, match[kind])]

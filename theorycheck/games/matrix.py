@@ -132,6 +132,11 @@ class Matrix:
         shifted = self.exact[0] - self.exact[0].min()
         return (shifted / (shifted.max() or 1)).astype(float)
 
+    @property
+    def largest(self) -> Fraction:
+        """The largest absolute value of an entry."""
+        return Fraction(abs(self.exact[0]).max(), self.exact[1])
+
     def block(self, rows: Any, columns: Any) -> tuple[np.ndarray, int]:
         """Part of `exact`, which need not be found whole."""
         if "exact" in self.__dict__:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from theorycheck.families.check import FamilyResult, check
+from theorycheck.families.check import check
+from theorycheck.families.result import FamilyResult
 from theorycheck.studies.study import as_study
 
 

@@ -6,8 +6,8 @@ import sympy as sp
 
 from theorycheck.asymptotics.size import Size
 from theorycheck.core.verdict import all_of, unknown
-from theorycheck.families.check import FamilyResult, Rate
 from theorycheck.families.evidence import Estimate
+from theorycheck.families.result import FamilyResult, Rate
 from theorycheck.theorem.conditions import conditions, decide
 from theorycheck.theorem.exponent import Exponent
 from theorycheck.theorem.schedule import ALL_HOLD, ScheduleResult, judge
@@ -34,10 +34,17 @@ def check_assumption(schedule: sp.Expr, family: FamilyResult) -> ScheduleResult:
     result = judge(schedule, least_eps, least_q)
     drift = result.drift_converges
     if drift.status == "fails":
-        drift = decide(conditions(most_eps.smaller(most_q))["drift_converges"], result.growths)
-        if drift.status != "fails":
+        if family.family.split:
+            most = [most_eps, most_q]
             cause = "the family has none" if None in rates else "they are not known well enough"
-            drift = unknown(f"this depends on the exponents ε and q, and {cause}")
+        else:
+            # The split is ours, so its exponents refute nothing. What counts is what any can reach.
+            most = [proved_exponent(Size(family.unavoidable))]
+            cause = "another split of C_t may have larger ones"
+        # The series is the larger, the smaller the exponent: so it diverges if one of them does.
+        verdicts = [decide(conditions(m)["drift_converges"], result.growths) for m in most]
+        failures = [verdict for verdict in verdicts if verdict.status == "fails"]
+        drift = (*failures, unknown(f"this depends on the exponents ε and q, and {cause}"))[0]
     if drift.basis and any(isinstance(rate, Estimate) for rate in rates):
         drift = replace(drift, basis="evidence", reason=f"{drift.reason}, for the fitted ε and q")
     overall = all_of([result.steps_diverge, result.squares_converge, drift], ALL_HOLD)

@@ -9,6 +9,7 @@ from theorycheck.asymptotics.scale import LOG, T
 from theorycheck.asymptotics.wobbles import THETA
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof, unknown
+from theorycheck.formula.balls import compare
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import latex, pretty
 from theorycheck.theorem.exponent import Exponent
@@ -28,7 +29,7 @@ class Condition:
     def converges(self, growth: Growth) -> bool:
         if self.extra.attained or self.extra.value == sp.oo:
             return growth.converges(self.power, self.extra.value)
-        return bool(self.extra.value > least_extra(growth))
+        return compare(self.extra.value, least_extra(growth)) > 0
 
 
 def least_extra(growth: Growth) -> sp.Expr:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from theorycheck.core.errors import InputError, at
-from theorycheck.formula.balls import sign_of
+from theorycheck.core.errors import InputError, Undecided, at
+from theorycheck.formula.balls import compare, sign_of
 from theorycheck.formula.reading import parse
 
 _INFINITE = {"oo", "inf", "infty", "infinity", "∞", "\\infty"}
@@ -19,11 +19,12 @@ class Exponent:
     attained: bool = True
 
     def smaller(self, other: "Exponent") -> "Exponent":
-        if self.value == other.value:
-            return Exponent(self.value, self.attained and other.attained)
         if self.value.free_symbols or other.value.free_symbols:
             return Exponent(sp.Min(self.value, other.value))
-        return self if self.value < other.value else other
+        order = compare(self.value, other.value)
+        if order == 0:
+            return Exponent(self.value, self.attained and other.attained)
+        return self if order < 0 else other
 
 
 def read_exponent(source: object, name: str) -> Exponent:
@@ -38,6 +39,13 @@ def read_exponent(source: object, name: str) -> Exponent:
         value = parse(source, {letter: sp.Symbol(letter, real=True) for letter in "nk"}, free=True)
         if "t" in map(str, value.free_symbols):
             raise InputError("must not depend on t; for ‖E_t‖ = O(1/√t) give the exponent 1/2")
-        if not value.free_symbols and not (value.is_real and sign_of(value) > 0):
+        if not value.free_symbols and not _is_positive(value):
             raise InputError(f"must be positive, not {value}; give a number such as 1/2, or oo")
     return Exponent(value)
+
+
+def _is_positive(constant: sp.Expr) -> bool:
+    try:
+        return sign_of(constant) > 0
+    except Undecided as error:
+        raise InputError(f"{error}; simplify it") from None

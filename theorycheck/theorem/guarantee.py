@@ -1,5 +1,6 @@
 """Which proved result covers a study. docs/mathematics.md states Theorems A to D."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -7,10 +8,12 @@ import numpy as np
 import sympy as sp
 
 from theorycheck.asymptotics.size import Size
+from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof, unknown
 from theorycheck.dynamics.methods.learner import Learner
-from theorycheck.families.check import FamilyResult
 from theorycheck.families.prover import intersection
+from theorycheck.families.result import FamilyResult
+from theorycheck.formula.balls import sign_of
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import pretty, source_text
 from theorycheck.games.matrix import Matrix
@@ -54,22 +57,34 @@ def standing(learner: Learner, family: FamilyResult) -> tuple[Verdict, tuple | N
         return unknown(f"ψ″ = {pretty(mirror.curvature)} is not shown to stay above 0"), None
     if point is None:
         return unknown("there is no limit point to measure the start against"), None
-    sure = family.limit.exact
     unused = [weight == 0 for weight in learner.start] if mirror.steep else []
     if any(unused) and (whole := family.limit.whole) is not None:
         # The strategies within the start's support are the Nash set of a game with one column.
         inside = NashSet(Matrix(np.array(unused, int)[:, None]))
-        if (common := intersection([whole, inside])) is None:
+        if (common := intersection([whole, inside])) is not None:
+            point = tuple(map(sp.Rational, common.polytope.centre))
+        elif family.limit.whole_is_all and family.family.split:
             return proof(False, "every limit point uses a row that the start gives no weight"), None
-        point = tuple(map(sp.Rational, common.polytope.centre))
-    if any(unused) and (not sure or any(out and x != 0 for out, x in zip(unused, point))):
+    if not all(_is(0, weight) for weight, out in zip(point, unused) if out):
         return unknown("the limit point may use a row that the start gives no weight"), None
-    if mirror.at_zero == sp.oo and (not sure or 0 in point):
+    if mirror.at_zero == sp.oo and _may_have(0, point):
         return unknown("ψ is infinite on the boundary, where the limit point may lie"), None
-    if mirror.ends[1] == sp.oo and (not sure or 1 in point):
+    if mirror.ends[1] == sp.oo and _may_have(1, point):
         return unknown("ψ is infinite at a pure strategy, which the limit point may be"), None
     reason = f"ψ is {mirror.sigma:.3g}-strongly convex, and D(x*, x_1) is finite"
     return proof(True, reason), point
+
+
+def _is(number: int, weight: sp.Expr | float) -> bool | None:
+    """None for a weight that is only a float, or that cannot be told from the number."""
+    try:
+        return sign_of(weight - number) == 0 if isinstance(weight, sp.Expr) else None
+    except Undecided:
+        return None
+
+
+def _may_have(number: int, point: tuple) -> bool:
+    return any(_is(number, weight) is not False for weight in point)
 
 
 def guarantee(
@@ -94,13 +109,14 @@ def guarantee(
 
     structure, kind = family.structure, learner.mirror.kind
     alpha, monotone = regular_exponent(schedule.growths), schedule.monotone.proved
-    steady = structure.scaled or summable(structure.settles)
+    steady = structure.settling if summable(structure.settles) else "scaled" * structure.scaled
     suited = kind == "euclidean" or (kind == "entropy" and structure.single)
     sharp = suited and summable(structure.sharp)
-    quick = alpha is not None and (alpha < 1 or is_linear(schedule.growths))
+    sublinear = alpha is not None and _is(1, alpha) is False  # the steps diverge, so α ≤ 1
+    quick = sublinear or is_linear(schedule.growths)
     found = []
     if steady and monotone and alpha is not None:
-        found.append(("Theorem B", f"A_t is {structure.names[0]}, and λ_t is regular and monotone"))
+        found.append(("Theorem B", f"A_t is {steady}, and λ_t is regular and monotone"))
     if sharp and (monotone or quick):
         why = "the games are sharp about a fixed set, and λ_t is "
         why += "monotone" if monotone else "regular"
@@ -117,8 +133,11 @@ def guarantee(
         reason = "gap = o(λ_t/t) on a set of rounds of density 1, but maybe not in every round"
         return Guarantee("density-one", reason, ("Theorem A",), missing)
     result = Guarantee("last-iterate", found[0][1], tuple(name for name, _ in found))
-    if sharp and quick and (kind == "euclidean" or alpha < 1 or 0 not in point):  # type: ignore[operator]
-        m = schedule.eps.smaller(schedule.q).smaller(proved_exponent(structure.sharp))  # type: ignore[arg-type]
-        drift = 0 if m.value == sp.oo else t ** (-m.value if m.attained else DELTA - m.value)
-        return replace(result, rate=1 / schedule.growths[0].expr + drift)
+    # At λ_t = Θ(t), Hedge has the sharper rate only about an interior point.
+    if sharp and quick and (kind == "euclidean" or sublinear or not _may_have(0, point)):
+        assert structure.sharp is not None
+        with suppress(Undecided):
+            m = schedule.eps.smaller(schedule.q).smaller(proved_exponent(structure.sharp))
+            drift = 0 if m.value == sp.oo else t ** (-m.value if m.attained else DELTA - m.value)
+            return replace(result, rate=1 / schedule.growths[0].expr + drift)
     return result

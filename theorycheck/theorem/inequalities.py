@@ -21,6 +21,8 @@ def holds(expr: sp.Expr, relation: str) -> Cases:
         return both(holds(expr, ">="), holds(-expr, ">="))
     if relation == "!=":
         return either(holds(expr, ">"), holds(-expr, ">"))
+    if expr.free_symbols and (expr.is_positive or expr.is_negative):
+        return both() if expr.is_positive else either()
     factor, varying = expr.as_independent(*expr.free_symbols, as_Add=False)
     if expr.free_symbols and varying.is_Mul:
         a, b = varying.as_two_terms()
@@ -46,10 +48,14 @@ def either(*parts: Cases) -> Cases:
     return _tidy(set().union(*parts))
 
 
+def complement(cases: Cases) -> Cases:
+    return both(*(_tidy({frozenset({_negation(atom)}) for atom in case}) for case in cases))
+
+
 def covers(outer: Cases, inner: Cases) -> bool:
     """Whether `inner` is proved to lie within `outer`."""
     for case in outer:
-        inner = both(inner, _tidy({frozenset({_negation(atom)}) for atom in case}))
+        inner = both(inner, complement(frozenset({case})))
     return not inner
 
 

@@ -9,7 +9,7 @@ import sympy as sp
 from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches
 from theorycheck.asymptotics.expansion import NotReal
 from theorycheck.asymptotics.growth import Growth, growth_on
-from theorycheck.asymptotics.monotone import classes_differ, decreases, is_smooth
+from theorycheck.asymptotics.monotone import classes_differ, decreases
 from theorycheck.asymptotics.periodic import periodic_atoms
 from theorycheck.asymptotics.scale import ONE, T
 from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, ZERO
@@ -19,13 +19,13 @@ from theorycheck.core.errors import InputError, Undecided, at
 from theorycheck.core.result import Result
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
 from theorycheck.formula.domain import first_round
-from theorycheck.formula.nodes import t
+from theorycheck.formula.nodes import is_smooth, t
 from theorycheck.formula.reading import parse_schedule
 from theorycheck.formula.writing import latex, pretty, source_text, sympy_text
 from theorycheck.theorem.conditions import conditions, decide, describe
 from theorycheck.theorem.exponent import Exponent, read_exponent
-from theorycheck.theorem.inequalities import Cases, both, condition, covers, holds
-from theorycheck.theorem.region import drift_region, regions
+from theorycheck.theorem.inequalities import Cases, both, holds
+from theorycheck.theorem.region import drift_region, positive_leads, regions
 
 SERIES = ("steps_diverge", "squares_converge", "drift_converges")
 ALL_HOLD = "all three conditions hold"
@@ -46,6 +46,7 @@ class ScheduleResult(Result):
     growths: list[Growth] = field(default_factory=list)
     region: sp.Basic | None = None
     first_round: int = 1
+    vacuous: bool | None = None
     recommended: sp.Expr | None = None
     notes: tuple[str, ...] = ()
     kind = "schedule"
@@ -59,14 +60,6 @@ class ScheduleResult(Result):
         """λ_t/t, by its growth class where that is known."""
         classes = {growth.expr for growth in self.growths}
         return (classes.pop() if len(classes) == 1 else self.formula) / t
-
-    @property
-    def vacuous(self) -> bool | None:
-        """Whether λ_t/t → ∞, so that any bounded gap is o(λ_t/t)."""
-        scales = [growth.scale for growth in self.growths]
-        if not scales or None in scales:
-            return None
-        return all(scale is not None and scale > T for scale in scales)
 
     def deciding(self) -> list[Verdict]:
         is_region = self.region not in (None, sp.true, sp.false)
@@ -109,8 +102,6 @@ def check_schedule(
         return replace(result, recommended=t ** ((2 * least + 1) / 3), notes=(note,))
     with at("schedule" if step is None else "step"):
         expr = parse_schedule(formula, step, free=True)
-        if not expr.has(t) and sp.Symbol("T", real=True) in expr.free_symbols:
-            raise InputError("T could be the round or a fixed horizon; write t, or another letter")
         return judge(expr, *exponents)
 
 
@@ -179,13 +170,15 @@ def _without_parameters(result: ScheduleResult) -> ScheduleResult:
         verdicts = {name: decide(series, growths) for name, series in wanted.items()}
     result = replace(result, growths=growths)
     if m.value.free_symbols:
-        given = _positive_exponents(result)
-        drift = drift_region(growths, (result.eps.value, result.q.value))
-        verdicts["drift_converges"] = _over_region(drift, given, given)
+        exponents = result.eps.value, result.q.value
+        try:
+            drift = drift_region(growths, exponents, _positive_exponents(result))
+            verdicts["drift_converges"], region = drift.verdict, drift.condition
+        except Undecided as error:
+            verdicts["drift_converges"], region = unknown(f"not decided: {error}"), None
         first_two = all_of([verdicts[name] for name in SERIES[:2]], "")
         if first_two.status != "unknown":
-            region = condition(drift, given) if first_two.proved else sp.false
-            result = replace(result, region=region)
+            result = replace(result, region=region if first_two.proved else sp.false)
     overall = all_of(list(verdicts.values()), ALL_HOLD)
     return replace(result, assumption1=overall, **verdicts)  # type: ignore[arg-type]
 
@@ -195,38 +188,25 @@ def _positive_exponents(result: ScheduleResult) -> Cases:
     return both(*(holds(value, ">") for value in values if value.free_symbols))
 
 
-def _over_region(where: Cases, domain: Cases, given: Cases) -> Verdict:
-    if not both(where, given):
-        return proof(False, "for no value of the parameters")
-    if covers(where, both(domain, given)):
-        return proof(True, "for all values of the parameters that give a positive λ_t")
-    shown = condition(where, given)
-    tex = f"This holds exactly when ${latex(shown)}$."
-    return Verdict("unknown", None, f"holds exactly when {pretty(shown)}", tex)
-
-
 def _with_parameters(result: ScheduleResult) -> ScheduleResult:
-    given = _positive_exponents(result)
-    where, domain, complete = regions(result.formula, (result.eps.value, result.q.value))
-    if not domain and complete:
+    if not (positive := positive_leads(result.formula)):
         raise InputError("λ_t is positive for no value of its parameters")
-    overall = both(*(where[name] for name in SERIES))
-    verdicts = {name: _over_region(where[name], domain, given) for name in SERIES}
-    verdicts["assumption1"] = _over_region(overall, given, given)
-    rising = _over_region(where["monotone"], domain, given)
-    depends = unknown(f"holds at least when {pretty(condition(where['monotone'], given))}")
-    verdicts["monotone"] = rising if rising.proved else depends
+    found = regions(positive, (result.eps.value, result.q.value), _positive_exponents(result))
+    # A smooth formula that tends to infinity is eventually increasing; others may be so too.
+    rising = found["monotone"]
     if not is_smooth(result.formula):
-        verdicts["monotone"] = unknown("not decided for free parameters with an oscillating part")
-    notes: tuple[str, ...] = ()
-    if not complete:
-        notes = ("parameter values at which leading terms cancel are left out, undecided",)
-        verdicts = {
-            name: unknown(f"{v.status} {v.reason}, cancellation aside") if v.basis else v
-            for name, v in verdicts.items()
-        }
-    region = condition(overall, given)
-    return replace(result, region=region, notes=notes, **verdicts)  # type: ignore[arg-type]
+        monotone = unknown("not decided for free parameters with an oscillating part")
+    else:
+        monotone = rising.verdict if rising.always else rising.partly("λ_t may not grow")
+    return replace(
+        result,
+        steps_diverge=found["steps_diverge"].verdict,
+        squares_converge=found["squares_converge"].verdict,
+        drift_converges=found["drift_converges"].verdict,
+        assumption1=found["assumption1"].verdict,
+        monotone=monotone,
+        region=found["assumption1"].condition,
+    )
 
 
 def _details(result: ScheduleResult) -> ScheduleResult:
@@ -239,13 +219,24 @@ def _details(result: ScheduleResult) -> ScheduleResult:
     scales = [growth.scale for growth in result.growths]
     if scales and all(scale is not None and scale < ONE for scale in scales):
         notes.append("λ_t shrinks, so the step 1/λ_t grows. Did you mean the step (--step, step=)?")
-    if result.vacuous:
+    if vacuous := _vacuous(result.growths):
         notes.append("the rate is vacuous: λ_t/t → ∞, so every bounded gap is o(λ_t/t)")
     try:
         monotone = _monotone(result)
     except Undecided as error:
         monotone = unknown(f"not decided: {error}")
-    return replace(result, monotone=monotone, first_round=first, notes=tuple(notes))
+    return replace(
+        result, monotone=monotone, first_round=first, vacuous=vacuous, notes=tuple(notes)
+    )
+
+
+def _vacuous(growths: list[Growth]) -> bool | None:
+    """Whether λ_t/t → ∞, so that any bounded gap is o(λ_t/t)."""
+    known = [(growth.tail, growth.scale) for growth in growths if growth.scale is not None]
+    slow = [tail for tail, scale in known if scale <= T]
+    if any(tail.recurs() for tail in slow):
+        return False
+    return True if known and len(known) == len(growths) and not slow else None
 
 
 def _monotone(result: ScheduleResult) -> Verdict:

@@ -1,0 +1,38 @@
+"""The provers against oracles that share no code with them, on generated inputs.
+
+A campaign takes a random generator, and returns "right", "unknown" or "wrong" with its input.
+"""
+
+import random
+import sys
+import traceback
+from collections import Counter
+
+from benchmarks.soundness import families, formulas, games, regions, schedules
+
+# Each campaign, with the number of inputs in a full run.
+CAMPAIGNS = {
+    "values": (formulas.values, 6000),
+    "growth": (formulas.growth, 1500),
+    "identities": (formulas.identities, 1500),
+    "schedules": (schedules.built, 3000),
+    "switched": (schedules.switched, 2000),
+    "regions": (regions.region, 1000),
+    "games": (games.single, 2000),
+    "degenerate": (games.degenerate, 500),
+    "families": (families.built, 2500),
+}
+
+
+def audit(name, count, seed):
+    """Input k of a seed is the same whatever the count, so one can be drawn again alone."""
+    tally = Counter()
+    for k in range(count):
+        try:
+            outcome, subject = CAMPAIGNS[name][0](random.Random(f"{name} {seed} {k}"))
+        except Exception:
+            outcome, subject = "traceback", traceback.format_exc(limit=-4)
+        tally[outcome] += 1
+        if outcome in ("wrong", "traceback"):
+            print(f"{name} {seed} {k}: {outcome}: {subject}", file=sys.stderr, flush=True)
+    return tally

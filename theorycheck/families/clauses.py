@@ -1,0 +1,144 @@
+"""The three clauses of decomposability for one split: by proof, or else from sampled rounds."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import sympy as sp
+
+from theorycheck.asymptotics.scale import ONE
+from theorycheck.asymptotics.size import Size, size_of
+from theorycheck.core import limits
+from theorycheck.core.budget import within
+from theorycheck.core.errors import Undecided
+from theorycheck.core.verdict import Verdict, all_of, proof, unknown
+from theorycheck.families import evidence
+from theorycheck.families.evidence import Estimate
+from theorycheck.families.limit import Limit
+from theorycheck.families.prover import prove_limit
+from theorycheck.families.regimes import Games
+from theorycheck.families.result import FamilyResult, Rate
+from theorycheck.families.sources import Noise
+from theorycheck.families.structure import Structure, find_structure
+from theorycheck.families.terms import Family, Sum
+from theorycheck.formula.writing import latex, pretty
+
+R = TypeVar("R")
+
+
+def judge(family: Family, sampling: bool = True) -> FamilyResult:
+    a_size, a_doubt = attempt(lambda: _size(family.a))
+    e_size, e_doubt = attempt(lambda: _size(family.e))
+    found, limit_doubt = attempt(lambda: _limit(family.a))
+    limit, structure = found or (Limit(None), Structure())
+    eps_rate: Rate = e_size
+    q_rate: Rate = limit.distance if limit.point else None
+    bounded = _bounded(a_size)
+    vanishing = _decays(e_size, "‖E_t‖", r"The norm $\|E_t\|_1$", "ε")
+    if found and limit.point is None:
+        converging: Verdict | None = proof(False, f"X* is empty: {limit.witness}")
+    else:
+        what = "the distance from the best limit point to the Nash set of A_t"
+        converging = _decays(found and limit.distance, what, "T" + what[1:-3] + "$A_t$", "q")
+
+    def sampled(question: Callable[[Sum], R], part: Sum, otherwise: Callable[[Verdict], R]) -> R:
+        if not sampling:
+            return otherwise(unknown("not decided"))
+        try:
+            return question(part)
+        except Undecided as error:
+            return otherwise(unknown(f"there is no proof, and a sample would mislead: {error}"))
+
+    if bounded is None:
+        bounded = sampled(evidence.bounded, family.a, lambda doubt: doubt)
+    if vanishing is None:
+        vanishing, eps_rate = sampled(evidence.vanishing, family.e, lambda doubt: (doubt, None))
+    if converging is None:
+        converging, q_rate, point = sampled(
+            evidence.limit_point, family.a, lambda doubt: (doubt, None, None)
+        )
+        limit, structure = Limit(point), Structure()
+    doubts = dict.fromkeys(f"no proof: {d}" for d in (a_doubt, e_doubt, limit_doubt) if d)
+    return FamilyResult(
+        family=family,
+        decomposable=all_of([bounded, vanishing, converging], summary(eps_rate, q_rate)),
+        bounded=bounded,
+        vanishing=vanishing,
+        converging=converging,
+        eps_rate=eps_rate,
+        q_rate=q_rate,
+        limit=limit,
+        structure=structure,
+        notes=tuple(doubts),
+    )
+
+
+def summary(eps: Rate, q: Rate) -> str:
+    """What a decomposable split has."""
+    return f"A_t is bounded, with ε {_stated(eps)} and q {_stated(q)}".replace("oo", "∞")
+
+
+def _stated(rate: Rate) -> str:
+    if rate is None:
+        return "unknown"
+    if isinstance(rate, Estimate):
+        return f"≈ {rate.to_dict()}"
+    return f"{'=' if rate.exact else '≥'} {rate.decay}"
+
+
+def attempt(work: Callable[[], R]) -> tuple[R | None, str]:
+    try:
+        return within(limits.FAMILY_SECONDS, work), ""
+    except Undecided as error:
+        return None, str(error)
+
+
+def _size(sequence: Sum) -> Size:
+    """Independent matrices cannot cancel, and neither can independent noise."""
+    if sequence.opaque:
+        raise Undecided("a function or a stack can only be sampled")
+    noise: dict[Noise, sp.Expr] = {}
+    for term in sequence.sampled:
+        noise[term.matrix] = noise.get(term.matrix, 0) + term.coefficient
+    formulas = [term.coefficient for term in sequence.formulas]
+    size = Size.largest(map(size_of, [*formulas, *noise.values()]))
+    # Noise with the same seed is not independent, so it gives no lower bound.
+    return size if len({source.seed for source in noise}) == len(noise) else Size(size.upper)
+
+
+def _order(size: Size) -> tuple[str, str]:
+    if size.upper is None:
+        return "is 0 for all large t", "vanishes for all large $t$"
+    return f"is O({pretty(size.upper.expr)})", rf"is $O\left({latex(size.upper.expr)}\right)$"
+
+
+def _decays(size: Size | None, what: str, tex: str, letter: str) -> Verdict | None:
+    if size is None or (size.decay == 0 and not size.exact):
+        return None
+    if size.decay != 0:
+        text, tex_text = _order(size)
+        return proof(True, f"{what} {text}", f"{tex} {tex_text}.")
+    assert size.lower is not None
+    return proof(
+        False,
+        f"{what} is of order {pretty(size.lower.expr)} or more infinitely often, so {letter} = 0",
+        rf"{tex} is of order ${latex(size.lower.expr)}$ or more infinitely often.",
+    )
+
+
+def _bounded(size: Size | None) -> Verdict | None:
+    if size is not None and size.bounded:
+        return proof(True, "A_t is bounded", "The matrices $A_t$ are bounded.")
+    if size is not None and size.lower is not None and size.lower > ONE:
+        reason = f"A_t is unbounded: an entry reaches the order {pretty(size.lower.expr)}"
+        return proof(
+            False, reason, rf"An entry of $A_t$ reaches the order ${latex(size.lower.expr)}$."
+        )
+    return None
+
+
+def _limit(a: Sum) -> tuple[Limit, Structure]:
+    if a.sampled:
+        raise Undecided("A_t can only be sampled")
+    games = Games(a.formulas)
+    limit = prove_limit(games, a.shape[0])
+    return limit, find_structure(games, limit) if limit.point else Structure()
