@@ -56,7 +56,8 @@ def _refine(
         if size < _SLACK_BITS // 2:
             break
         change = (inverse @ (residual / (1 << size)).astype(float))[:-1]
-        strategy[support] += [int(share * 2.0**60) << size >> 60 for share in change]
+        # NumPy would make floats of a list that has integers both below 0 and above 2^63.
+        strategy[support] += np.array([int(s * 2.0**60) << size >> 60 for s in change], object)
         payoffs = round_.times(strategy, left)
     if strategy.min() < 0:
         strategy = np.maximum(strategy, 0)
