@@ -1,9 +1,10 @@
 """Formulas over blocks of rounds in float64, with a running bound on the error.
 
 Rounds whose bound is too wide, through cancellation, overflow or a near tie in a floor or a
-comparison, are computed again in extended precision, and then in balls.
+comparison, are computed again in extended precision if the machine has it, and then in balls.
 """
 
+from collections.abc import Callable
 from functools import lru_cache, reduce
 from typing import Any
 
@@ -14,7 +15,17 @@ from theorycheck.formula.balls import RELATIONS, Undefined, Unsure, value_at, va
 from theorycheck.formula.nodes import Mod, lowered, t
 
 TOLERANCE = 1e-12
-_TINY = 1e-300
+# An absolute error this small is accepted whatever the value.
+NEGLIGIBLE = 1e-300
+# Only the IEEE formats of 80 and 128 bits. Elsewhere long double is float64, or a pair of them.
+_EXTENDED = np.longdouble if np.finfo(np.longdouble).nmant in (63, 112) else np.float64
+_EPS = float(np.finfo(float).eps)
+# What NumPy's exp, log, power and so on may be off by, in units of the last place.
+_LIBRARY_ULPS = 4
+# Up to this relative error, twice the first-order term bounds the error of a power.
+_FIRST_ORDER = 0.01
+# More than any number that loses digits by underflow is off by.
+_UNDERFLOW = 1e-305
 
 Pair = tuple[Any, Any]  # values, and bounds on their absolute errors
 
@@ -26,11 +37,11 @@ class UndefinedAt(ArithmeticError):
 
 def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
     """The values at `rounds`, and a bound on their relative errors."""
-    if law := _power_law(expr):
+    if (law := _power_law(expr)) and np.max(rounds, initial=0) <= 2**53:
         return _evaluate_law(*law, rounds)
     values, wrong, worst = _attempt(expr, rounds, np.float64)
     if wrong.size:
-        values[wrong], again, _ = _attempt(expr, rounds[wrong], np.longdouble)
+        values[wrong], again, _ = _attempt(expr, rounds[wrong], _EXTENDED)
         wrong, worst = wrong[again][::-1], TOLERANCE
         try:
             values[wrong] = [_float(x) for x in values_at(expr, rounds[wrong], 53)]
@@ -50,13 +61,15 @@ def _power_law(expr: sp.Expr) -> tuple[float, float] | None:
 
 def _evaluate_law(factor: float, power: float, rounds: np.ndarray) -> tuple[np.ndarray, float]:
     if power == 0:
-        return np.full(len(rounds), factor), 2e-16
+        return np.full(len(rounds), factor), _EPS
     values = rounds.astype(float)
     values **= power
     if factor != 1:
         values *= factor
-    # A fractional exponent is rounded, and log t < 44 magnifies that.
-    return values, 5e-16 if power.is_integer() else 5e-16 + 5e-15 * abs(power)
+    # The power, the factor and their product are rounded. So is a fractional exponent, and
+    # log t < 37 magnifies that.
+    error = (_LIBRARY_ULPS + 1) * _EPS
+    return values, error if power.is_integer() else error + 37 * abs(power) * _EPS / 2
 
 
 def defined(expr: sp.Expr, round_: int) -> bool:
@@ -76,8 +89,8 @@ def _float(value: Any) -> float:
 
 def _attempt(expr: sp.Expr, rounds: np.ndarray, dtype: Any) -> tuple[np.ndarray, np.ndarray, float]:
     with np.errstate(all="ignore"):
-        value, error = _Block(rounds.astype(dtype))(lowered(expr))
-        relative = error / (abs(value) + _TINY / TOLERANCE)
+        value, error = _Block(rounds, dtype)(lowered(expr))
+        relative = error / (abs(value) + NEGLIGIBLE / TOLERANCE)
         worst = float(np.max(relative))
         values = np.full(rounds.shape, value, float)
     if worst <= TOLERANCE:
@@ -86,10 +99,10 @@ def _attempt(expr: sp.Expr, rounds: np.ndarray, dtype: Any) -> tuple[np.ndarray,
 
 
 class _Block:
-    def __init__(self, rounds: np.ndarray) -> None:
-        self.number = rounds.dtype.type
-        self.eps = np.finfo(rounds.dtype).eps
-        self.known: dict[sp.Basic, Pair] = {t: (rounds, 0.0)}
+    def __init__(self, rounds: np.ndarray, number: type[np.floating]) -> None:
+        self.number, self.eps = number, np.finfo(number).eps
+        self.library_eps = _LIBRARY_ULPS * self.eps
+        self.known: dict[sp.Basic, Pair] = {t: self.rounded(rounds.astype(number), 0.0, True)}
 
     def __call__(self, expr: sp.Basic) -> Pair:
         if expr not in self.known:
@@ -140,7 +153,7 @@ class _Block:
         if not defined(expr, 1):
             return self.number(np.nan), np.nan
         high = _float(value_at(expr, 1, 80))
-        if not _TINY < abs(high) < np.inf:
+        if not NEGLIGIBLE < abs(high) < np.inf:
             return self.number(high), np.inf
         value = self.number(high) + float(value_at(expr - sp.Rational(high), 1, 20))
         return value, self.eps * abs(value)
@@ -150,27 +163,37 @@ class _Block:
             return value, error
         return value, error + self.eps * abs(value)
 
+    def called(self, value: np.ndarray, error: np.ndarray | float) -> Pair:
+        """The result of a library function, whose argument brought `error`."""
+        return value, error + self.library_eps * abs(value)
+
     def add(self, a: Pair, b: Pair) -> Pair:
         return a[0] + b[0], a[1] + b[1]
 
     def multiply(self, a: Pair, b: Pair) -> Pair:
         error = 0.0 if _exact(a[1]) else a[1] * (abs(b[0]) + b[1])
-        return a[0] * b[0], error if _exact(b[1]) else error + b[1] * abs(a[0])
+        value, error = a[0] * b[0], error if _exact(b[1]) else error + b[1] * abs(a[0])
+        return value, _underflow(value, error, lambda: _is_zero(a) | _is_zero(b))
 
     def power(self, base: sp.Expr, exponent: sp.Expr) -> Pair:
         (x, dx), (p, dp) = self(base), self(exponent)
         if base == -1 and exponent.is_integer:
             return 1 - 2 * (p - 2 * np.floor(p / 2)), np.where(dp == 0, 0.0, np.inf)
         value = 1 / x if exponent == -1 else x**p
-        relative: Any = self.eps
+        # The change of log(x^p) is at most dp·|log x| + (|p| + dp)·dx/(|x| − dx).
+        relative: Any = self.eps if exponent == -1 else self.library_eps
         if not _exact(dp):
-            relative += dp * (np.log(np.max(x)) if base == t else abs(np.log(abs(x) + _TINY)))
+            log = np.log(np.max(x)) if base == t else abs(np.log(np.where(x == 0, 1, x)))
+            relative = relative + 2 * np.where(dp == 0, 0, dp * log)
         if not _exact(dx):
-            relative = relative + np.where(dx == 0, 0, 2 * abs(p) * dx / abs(x))
+            share = np.where(dx == 0, 0, dx / abs(x))
+            relative = relative + np.where(share < _FIRST_ORDER, 2 * (abs(p) + dp) * share, np.inf)
+        if not np.max(relative) < _FIRST_ORDER:
+            relative = np.where(relative < _FIRST_ORDER, relative, np.inf)
         if base.is_integer and exponent.is_integer and exponent.is_nonnegative:
             exact = (dx == 0) & (dp == 0) & (abs(value) < 2**53)
             return np.where(exact, np.rint(value), value), np.where(exact, 0, relative * abs(value))
-        return value, _underflow(value, relative * abs(value), relative, x == 0)
+        return value, _underflow(value, relative * abs(value), lambda: _is_zero((x, dx)) & (p > dp))
 
     def floor(self, expr: sp.Expr) -> Pair:
         top, bottom = expr.as_numer_denom()
@@ -187,34 +210,35 @@ class _Block:
         if top.is_integer and bottom.is_Integer and bottom < 10**5:
             # Whole turns come off exactly, and the zeros are exact.
             steps, doubt = self(Mod(top, 2 * bottom))
-            turn = np.arange(2 * int(bottom), dtype=np.longdouble) / int(bottom)
-            table = function(turn * np.arccos(np.longdouble(-1)))
-            table = np.where(abs(table) < 1e-12, 0, table).astype(self.number)
+            table = _half_turns(int(bottom), isinstance(expr, sp.cos), np.dtype(self.number))
             value = table[np.where(doubt == 0, steps, 0).astype(int)]
-            return value, np.where(doubt == 0, 4 * self.eps * abs(value), np.inf)
+            return value, np.where(doubt == 0, 2 * self.library_eps * abs(value), np.inf)
         x, dx = self(expr.args[0])
-        return self.rounded(function(x), dx)
+        return self.called(function(x), dx)
 
     def function(self, expr: sp.Expr) -> Pair:
         x, dx = self(expr.args[0])
         if isinstance(expr, sp.exp):
             value = np.exp(x)
-            relative = np.expm1(dx) + self.eps
-            return value, _underflow(value, value * relative, relative, False)
+            error = value * (np.expm1(dx) + self.library_eps)
+            if np.max(dx) > 1:
+                # A value that underflows would hide how large it might be.
+                error = np.where(dx > 1, 2 * np.exp(x + 2 * dx), error)
+            return value, _underflow(value, error, lambda: False)
         if isinstance(expr, sp.log):
-            return self.rounded(np.log(x), np.where(x > 2 * dx, 2 * dx / x, np.nan))
+            return self.called(np.log(x), np.where(x > 2 * dx, 2 * dx / x, np.nan))
         if isinstance(expr, sp.Abs):
             return abs(x), dx
         if isinstance(expr, sp.sign):
             return np.sign(x), _doubt((abs(x) > dx) | (dx == 0))
         if isinstance(expr, sp.atan | sp.tanh):
             value = np.arctan(x) if isinstance(expr, sp.atan) else np.tanh(x)
-            return self.rounded(value, dx / (1 + np.maximum(abs(x) - dx, 0) ** 2))
+            return self.called(value, dx / (1 + np.maximum(abs(x) - dx, 0) ** 2))
         if isinstance(expr, sp.harmonic):
             from scipy.special import digamma
 
             value = digamma(np.asarray(x + 1, float)) + np.euler_gamma
-            return value, np.where(x >= 1, 2 * dx / x + 1e-15 * value, np.inf)
+            return value, np.where(x >= 1 + 2 * dx, 2 * dx / x + 2e-15 * value, np.inf)
         return x, np.inf
 
     def condition(self, test: sp.Basic) -> tuple[Any, Any]:
@@ -239,8 +263,27 @@ def _doubt(sure: Any) -> Any:
     return 0.0 if np.all(sure) else np.where(sure, 0.0, np.inf)
 
 
-def _underflow(value: Any, error: Any, relative: Any, truly_zero: Any) -> Any:
+def _is_zero(pair: Pair) -> np.ndarray:
+    return (pair[0] == 0) & (pair[1] == 0)
+
+
+def _underflow(value: Any, error: Any, truly_zero: Callable[[], np.ndarray | bool]) -> Any:
     """An underflow is not an exact zero: a large factor may bring it back."""
-    if np.min(abs(value)) > _TINY:
+    if np.min(abs(value)) > NEGLIGIBLE:
         return error
-    return np.where((abs(value) <= _TINY) & ~np.asarray(truly_zero), 1e-305 * (1 + relative), error)
+    lost = (abs(value) <= NEGLIGIBLE) & ~np.asarray(truly_zero())
+    return np.where(lost, error + _UNDERFLOW, error)
+
+
+@lru_cache(maxsize=64)
+def _half_turns(parts: int, cosine: bool, dtype: np.dtype) -> np.ndarray:
+    """sin or cos of π·k/parts for k < 2·parts.
+
+    Whole numbers bring the angle into [0, π/2]. There the sine does not magnify a relative error,
+    so that the three roundings of the angle cost fewer units than the library may.
+    """
+    # The angle is π·halves/(2·parts), and a cosine is a sine a quarter turn on.
+    halves = (2 * np.arange(2 * parts) + cosine * parts) % (4 * parts)
+    sign, halves = np.where(halves < 2 * parts, 1, -1), halves % (2 * parts)
+    share = np.minimum(halves, 2 * parts - halves).astype(dtype) / (2 * parts)
+    return (sign * np.sin(share * np.arccos(dtype.type(-1)))).astype(dtype)
