@@ -1,6 +1,7 @@
 """What to say of each result, once for the terminal, the page and LaTeX."""
 
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, Context
 from typing import Any
 
 from theorycheck.core.errors import brief
@@ -41,6 +42,11 @@ def _formula(section: Section, label: str, expr: Any) -> None:
 def _number(value: Any) -> str:
     text = f"{value:.6g}" if isinstance(value, float) else exact_text(value)
     return text if len(text) <= 24 else f"≈{float(value):.6g}"
+
+
+def _rounded_up(bound: float) -> str:
+    """Six digits that are still an upper bound."""
+    return f"{float(Context(prec=6, rounding=ROUND_CEILING).create_decimal(bound)):.6g}"
 
 
 def _vector(values: Any, most: int = 8) -> str:
@@ -121,8 +127,9 @@ def _family(result: Any) -> list[Section]:
     section.add("ε", _rate(result.eps_rate))
     section.add("q", _rate(result.q_rate))
     if result.bound is not None:
-        sampled = "" if result.bound_basis == "proof" else ", on sampled rounds"
-        section.add("M", f"{result.bound:.6g} (entrywise ℓ₁ norm{sampled})")
+        section.add("M", f"{_rounded_up(result.bound)} (a bound on the entrywise ℓ₁ norm)")
+    elif result.bounded.status == "holds":
+        section.add("M", "no number is proved")
     section.add("limit point", result.limit_point and _vector(result.limit_point))
     section.add("structure", ", ".join(result.structure.names) or None)
     if result.alternative is None:
@@ -173,6 +180,14 @@ def _fit(result: Any) -> list[Section]:
     return [section]
 
 
+def _rounds_needed(result: Any) -> str:
+    needed = [(gap, result.rounds_for(gap)) for gap in result.targets]
+    reached = ", ".join(f"{gap:g} by t = {rounds:,}" for gap, rounds in needed if rounds)
+    parts = [f"by (A), some round has a gap of at most {reached}"] if reached else []
+    parts += [f"no horizon is proved for {gap:g}" for gap, rounds in needed if not rounds][:1]
+    return "; ".join(parts)
+
+
 def _verify(result: Any) -> list[Section]:
     answer, details = Section(f"Answer for {result.study.name}"), result.details
     answer.add("paper's hypotheses", result.hypotheses)
@@ -186,14 +201,8 @@ def _verify(result: Any) -> list[Section]:
         answer.add(
             "proved rate", f"O({pretty(details.rate)})", rf"O\left({latex(details.rate)}\right)"
         )
-    needed = [(gap, result.rounds_for(gap)) for gap in result.targets]
     if details.level != "none":
-        reached = [f"{gap:g} by t ≈ {rounds:.2g}" for gap, rounds in needed if rounds]
-        reached += [f"{gap:g} only past 1e+15" for gap, rounds in needed if not rounds][:1]
-        answer.add(
-            "rounds for a gap",
-            f"estimated from (A), some round has a gap of at most {', '.join(reached)}",
-        )
+        answer.add("rounds for a gap", _rounds_needed(result))
     (run,) = _simulate(result.run)
     run.rows.insert(0, ("hypothesis (S)", result.standing))
     return [answer, *_schedule(result.schedule), *_family(result.family), run, *_fit(result.fit)]

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.dynamics.fast.drift import Drift
 from theorycheck.dynamics.fast.responses import response_loop, workspace
 from theorycheck.dynamics.fast.selfplay import selfplay_loop
 from theorycheck.dynamics.fast.values import ACCURACY, FLOOR, Values
@@ -18,6 +19,9 @@ from theorycheck.dynamics.precise.selfplay import SelfPlayPath
 _EPS = float(np.finfo(float).eps)
 _AGREEMENT = 1e-9
 _OPENING, _LONGEST_OPENING = 64, 4096
+# Past this the strategy itself is in doubt, however clear the best column is.
+_WIDEST_GUARD = 1e-3
+_MORE_DIGITS = "play it with --digits, or rescale ψ"
 
 
 def arrays(game: Game, block: Block) -> tuple:
@@ -47,6 +51,8 @@ class FloatEngine:
     def _played(
         self, block: Block, best: Any, worst: np.ndarray, trail: np.ndarray, ties: int, **rest: Any
     ) -> Played:
+        if not steps.miss(self.constants) < _AGREEMENT:
+            raise steps.unsolved(block.last, _MORE_DIGITS)
         scale = block.scale.max()
         if self.series:
             rounds, gaps = np.arange(len(block)), self.values.gaps(block, worst)
@@ -73,7 +79,7 @@ class FloatResponses(FloatEngine):
         self.space = workspace(game.matrices)
         self.exact = ResponsePath(game, learner, 0)
         self.unchecked: list[tuple[int, int]] = []
-        self.drift = 0.0
+        self.drift = Drift(learner.mirror.kind == "entropy", m)
         self.bounded = learner.mirror.kind in ("entropy", "euclidean")
         self.longest_opening = _LONGEST_OPENING if self.bounded else min(_OPENING, 500 // m)
 
@@ -89,9 +95,9 @@ class FloatResponses(FloatEngine):
             )  # fmt: skip
 
         played = block.first - self.first
-        close = (
-            0 if played < min(_OPENING, self.longest_opening) and certain else run(np.empty(0, int))
-        )
+        close = run(np.empty(0, int))
+        if certain and (played < min(_OPENING, self.longest_opening) or guard > _WIDEST_GUARD):
+            close = 0
         if close >= 0 and played < self.longest_opening:
             # mpmath catches up, and settles the close calls.
             for piece in self.unchecked:
@@ -102,6 +108,9 @@ class FloatResponses(FloatEngine):
             run(self.exact.play(block).columns)
             if self._agrees(block, self.player[X], self.exact.state.floats):
                 self.certain = self.exact.certain_until
+            elif certain and not self.bounded:
+                # The columns were the same, so ψ′ itself has lost its digits in float64.
+                raise steps.unsolved(block.last, _MORE_DIGITS)
         elif certain:
             self.unchecked += [(block.first, len(block))] * (played < self.longest_opening)
             self.certain = block.last if close < 0 else block.first + close - 1
@@ -113,20 +122,15 @@ class FloatResponses(FloatEngine):
         )  # fmt: skip
 
     def _guard(self, block: Block) -> float:
-        """A bound on the relative error of a margin at the end of the block.
+        """A bound on the error of a margin in the block, relative to the round's scale.
 
-        With the columns fixed, Hedge adds up log weights and a projection does not expand, so
-        errors only add. For other maps there is no such bound, and every call counts as close.
+        For maps other than Hedge's and PGD's there is no such bound, and every call is close.
         """
-        kind, m = self.learner.mirror.kind, self.game.shape[0]
         if self.certain < block.first - 1 or not self.bounded:
             return 4.0
-        terms = len(block.weights) + 2
-        moves = (block.eta * block.scale).sum() * (block.error + terms * _EPS)
-        # A log weight's rounding grows with its size, which matters until the weight is negligible.
-        self.drift += moves + len(block) * _EPS * (40 if kind == "entropy" else 4)
-        spread = 4 if kind == "entropy" else 2 * m
-        return spread * self.drift + 4 * (block.error + (m + terms) * _EPS)
+        # A margin is the difference of two payoffs, each a sum over the rows and the terms.
+        fresh = 4 * (block.error + (self.game.shape[0] + len(block.weights) + 2) * _EPS)
+        return 2 * self.drift.over(block, self.player[DUAL]) + fresh
 
 
 class FloatSelfPlay(FloatEngine):

@@ -43,6 +43,13 @@ class Solver:
                 waiting = np.concatenate([batch[1:], waiting])
         return values
 
+    def opponent(self, weights: np.ndarray) -> np.ndarray:
+        """A strategy of the opponent, optimal up to rounding, for these weights of the matrices."""
+        nothing, scale = np.empty(0), abs(weights).sum(keepdims=True)
+        block = Block(1, weights[:, None], nothing, nothing, np.ones(1), scale, 0.0, ())
+        self.values(block, np.zeros(1, int))
+        return self.y
+
     def _certify(self, block: Block, rounds: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple:
         weights = block.weights[:, rounds, None]
         upper = (weights * (x @ self.game.matrices)).sum(axis=0)

@@ -7,7 +7,10 @@ from typing import Any
 import numpy as np
 from numba.extending import overload, register_jitable
 
+# Full fastmath assumes that no number is infinite or NaN. The limits on payoffs and steps see to
+# that, except inside a mirror map, whose code must keep its comparisons with such numbers.
 OPTIONS = {"fastmath": True, "error_model": "numpy"}
+_CAREFUL_OPTIONS = OPTIONS | {"fastmath": {"contract", "nsz", "arcp", "reassoc"}}
 _TERMS = tuple(1 / math.factorial(k) for k in range(14))
 
 
@@ -16,7 +19,17 @@ def shared(function: Callable[..., Any]) -> Callable[..., Any]:
     return register_jitable(forceinline=True, _nrt=False, **OPTIONS)(function)
 
 
+def careful(function: Callable[..., Any]) -> Callable[..., Any]:
+    """As `shared`, for code that may overflow."""
+    return register_jitable(forceinline=True, _nrt=False, **_CAREFUL_OPTIONS)(function)
+
+
 def exp(x: Any) -> Any:
+    """Once compiled, only for log weights: it is 0 below −650, and constant above 700."""
+    return x.context.exp(x)
+
+
+def full_exp(x: Any) -> Any:
     return x.context.exp(x)
 
 
@@ -43,7 +56,15 @@ def _exp(x: Any) -> Any:
     return compiled
 
 
-@overload(log)
+@overload(full_exp, jit_options=_CAREFUL_OPTIONS)
+def _full_exp(x: Any) -> Any:
+    def compiled(x: Any) -> Any:
+        return math.exp(x)
+
+    return compiled
+
+
+@overload(log, jit_options=_CAREFUL_OPTIONS)
 def _log(x: Any) -> Any:
     def compiled(x: Any) -> Any:
         return math.log(x)

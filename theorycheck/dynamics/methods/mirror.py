@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context
+from fractions import Fraction
 from functools import cached_property, lru_cache
-from heapq import heappop, heappush
-from math import inf
+from math import inf, nextafter
 from typing import Any
 
 import sympy as sp
@@ -13,11 +14,15 @@ import sympy as sp
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.core import limits
 from theorycheck.core.budget import within
-from theorycheck.core.errors import InputError, Undecided
-from theorycheck.formula.intervals import value_range
+from theorycheck.core.errors import InputError, Undecided, brief
+from theorycheck.dynamics.methods.convexity import doubt_of_sign, lower_bound, sign_in_the_middle
+from theorycheck.formula.floats import defined
+from theorycheck.formula.intervals import Enclosures
 from theorycheck.formula.multiprecision import context, mp_value
-from theorycheck.formula.nodes import Root, t
+from theorycheck.formula.nodes import t
+from theorycheck.formula.outward import REALS, ZERO, Interval
 from theorycheck.formula.writing import pretty
+from theorycheck.games.matrix import Vector
 
 x = sp.Symbol("x", positive=True)
 ENTROPY, EUCLIDEAN = x * sp.log(x), x**2 / 2
@@ -68,18 +73,12 @@ class MirrorMap:
         """A proved lower bound σ > 0 on ψ″ over (0, 1), by interval arithmetic."""
         if self.kind in ("entropy", "euclidean"):
             return 1.0
-        halves = [sp.expand_mul(self.curvature.subs(x, end)) for end in (1 / t, 1 - 1 / t)]
-        cells = [(-inf, side, 2.0, inf) for side in (0, 1)]
-        for _ in range(3000):
-            bound, side, first, last = heappop(cells)
-            if 0 < bound >= 0.95 * value_range(halves[side], first, first)[1]:
-                break
-            middle = min(first * first, (first * last) ** 0.5)
-            if middle > 1e100:
-                break
-            for a, b in ((first, middle), (middle, last)):
-                heappush(cells, (value_range(halves[side], a, b)[0], side, a, b))
-        return bound if bound > 0 else None
+        bound = lower_bound(self.curvature)
+        if not bound > 0:
+            return None
+        # Three digits are shown, and they must be a bound too.
+        shown = float(Context(prec=3, rounding=ROUND_FLOOR).create_decimal(bound))
+        return shown if shown <= bound else nextafter(shown, -inf)
 
     def value(self, expr: sp.Expr, point: Any, mp: Any) -> Any:
         """ψ or ψ′ at a weight, with the limit at an end."""
@@ -103,6 +102,21 @@ class MirrorMap:
             )
         )
 
+    def divergence_bound(self, target: Vector, point: Vector) -> float:
+        """An upper bound on D(target, point), by intervals."""
+        total = ZERO
+        for u, v in zip(target, point):
+            if u != v:
+                total += self._enclose(self.psi, u) - self._enclose(self.psi, v)
+                total -= self._enclose(self.slope, v) * Interval.of(u - v)
+        return total.floats()[1]
+
+    def _enclose(self, expr: sp.Expr, weight: Fraction) -> Interval:
+        """ψ or ψ′ at a weight, with the limit at an end."""
+        if weight in (0, 1):
+            expr = (self.slopes if expr is self.slope else self.ends)[int(weight)]
+        return REALS if expr.is_infinite else Enclosures(Interval.of(weight)).range(expr)
+
 
 def _limit(expr: sp.Expr, approach: sp.Expr) -> sp.Expr:
     series = Tail().series(expr.subs(x, approach))
@@ -114,22 +128,48 @@ def mirror_map(psi: sp.Expr) -> MirrorMap:
     """Refuses a ψ for which the mirror step has no single answer."""
     if psi.has(t) or not psi.has(x):
         raise InputError('write ψ as a function of one weight x, such as "x*log(x)"')
-    if any(f.has(x) and not isinstance(f, sp.exp | sp.log | Root) for f in psi.atoms(sp.Function)):
-        raise InputError("ψ must be smooth: use sums, products, powers, exp and log")
     made = MirrorMap(psi)
-    if made.kind in ("entropy", "euclidean"):
+    if psi in (ENTROPY, EUCLIDEAN):
         return made
-    mp = context(200)
-    near = [mp.mpf(2) ** -k for k in range(9, 100)]
-    for point in [*(mp.mpf(k) / 509 for k in range(1, 509)), *near, *(1 - p for p in near)]:
-        values = [mp_value(expr, {x: point}, mp) for expr in (psi, made.curvature)]
-        if any(value.imag for value in values) or not values[1] > 0:
-            raise InputError(
-                f"ψ must be real and strictly convex on (0, 1), but ψ″ = {pretty(made.curvature)} "
-                f"is not positive at x = {mp.nstr(point, 3)}; for an entropy, flip the sign"
-            )
     try:
-        within(limits.SCHEDULE_SECONDS, lambda: (made.slopes, made.at_zero))
+        within(limits.SCHEDULE_SECONDS, lambda: _establish(made))
     except Undecided as error:
-        raise InputError(f"ψ cannot be analysed at 0 and 1 ({error}); simplify it") from None
+        raise InputError(f"ψ cannot be analysed on (0, 1) ({error}); simplify it") from None
     return made
+
+
+def _establish(mirror: MirrorMap) -> None:
+    _require_smooth(mirror.psi)
+    if doubt := doubt_of_sign(mirror.curvature, 1):
+        fault = "is not positive at" if doubt.refuted else "is not shown to be positive near"
+        remedy = "for an entropy, flip the sign" if doubt.refuted else "simplify it"
+        raise InputError(
+            "ψ must be real and strictly convex on (0, 1), but "
+            f"ψ″ = {brief(pretty(mirror.curvature), 200)} {fault} {doubt.place}; {remedy}"
+        )
+    _ = mirror.slopes, mirror.ends
+
+
+def _require_smooth(part: sp.Expr) -> None:
+    """Sums, products and exp are smooth; so are log and powers, where the argument avoids 0."""
+    if part == x:
+        return
+    if not part.has(x):
+        if not defined(part, 1):
+            raise InputError(f"ψ must be real, but {brief(pretty(part))} is not")
+        return
+    if not isinstance(part, sp.Add | sp.Mul | sp.Pow | sp.exp | sp.log):
+        raise InputError("ψ must be smooth: use sums, products, powers, exp and log")
+    for arg in part.args:
+        _require_smooth(arg)
+    whole_power = part.is_Pow and part.exp.is_Integer
+    if not isinstance(part, sp.Pow | sp.log) or (whole_power and part.exp > 0):
+        return
+    inner = part.args[0]
+    sign = -1 if whole_power and sign_in_the_middle(inner) == -1 else 1
+    if doubt := doubt_of_sign(inner, sign):
+        raise InputError(
+            f"ψ must be smooth and convex on (0, 1), but {brief(pretty(part))} may have a pole, a "
+            f"kink or no real value: {brief(pretty(inner))} is not shown to stay "
+            f"{'above' if sign > 0 else 'below'} 0 near {doubt.place}"
+        )

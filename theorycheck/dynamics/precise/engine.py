@@ -8,6 +8,7 @@ import numpy as np
 
 from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.dynamics.fast.values import FLOOR, Values
+from theorycheck.dynamics.methods import steps
 from theorycheck.dynamics.methods.learner import Learner
 from theorycheck.dynamics.methods.rules import X
 from theorycheck.dynamics.played import Certainty, Played
@@ -90,11 +91,14 @@ class PreciseSelfPlay(PreciseEngine):
         while True:
             (path, coarse), doubt = self.paths, self.doubt
             record = path.play(block)
+            solved = steps.miss(path.constants) * 10 ** (self.digits + 10) < 1
             if doubt is None:
                 coarse.play(block)
-                if abs(path.strategies - coarse.strategies).max() * 10**self.digits < 1:
+                if solved and abs(path.strategies - coarse.strategies).max() * 10**self.digits < 1:
                     break
             if doubt is not None or self.bits >= self.cap:
+                if not solved:
+                    raise steps.unsolved(block.last)
                 self.doubt = doubt or block.first  # type: ignore[assignment]
                 break
             self.bits *= 2

@@ -14,9 +14,10 @@ import numpy as np
 import sympy as sp
 
 from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.dynamics.methods import steps
 from theorycheck.dynamics.methods.learner import Learner
 from theorycheck.dynamics.precise.rounds import PreciseGame, Round
-from theorycheck.dynamics.precise.states import State, first_state
+from theorycheck.dynamics.precise.states import MirrorState, State, first_state
 
 GUARD_BITS = 120
 _LEAST_BITS, _DOUBLINGS = 288, 4
@@ -118,13 +119,23 @@ class ResponsePath:
             columns.append(j)
             worst.append(top)
             state = state.after(round_, j, move)
+            if isinstance(state, MirrorState):
+                self._check_step(state, block.first + r)
         self.state = state
         _ = state.point
         return Stretch(rounds, states, np.array(columns), np.array(worst), error)
 
+    def _check_step(self, state: MirrorState, t: int) -> None:
+        """The step must keep the digits wanted, and float64's, by which columns are picked."""
+        if steps.miss(state.constants) > self.precise.mp.ldexp(1, -max(self.wanted, 53) - 40):
+            self._need_more(t)
+            raise steps.unsolved(t)
+
     def _settle(self, state: State, round_: Round, close: np.ndarray, t: int) -> int:
         mp, bits = self.precise.mp, self.precise.bits
         noise = mp.ldexp(self.travel, 24 - bits)
+        if isinstance(state, MirrorState):
+            noise += self.travel * steps.miss(state.constants)
         x = [w if state.relative or w > noise else 0 for w in state.point]
         best = int(close[0])
         for j in close[1:].tolist():

@@ -22,7 +22,7 @@ class SelfPlayPath:
         self.precise = PreciseGame(game, bits)
         mirror, mp = learner.mirror, self.precise.mp
         self.rule = getattr(rules, str(learner.rule))
-        self.step, self.constants = steps.step_of(mirror)[0], steps.constants(mirror, mp)
+        self.step, self.constants = steps.precise_step(mirror), steps.constants(mirror, mp)
         self.row = steps.first_player(mirror, learner.start, mp)
         self.column = steps.first_player(mirror, learner.opponent_start, mp)
 

@@ -118,4 +118,4 @@ def first_state(game: PreciseGame, learner: Learner) -> State:
         )
     if mirror.kind == "euclidean":
         return ProjectionState(game, [game.fixed(weight) for weight in point])
-    return MirrorState(steps.step_of(mirror)[0], steps.constants(mirror, game.mp), point, dual)
+    return MirrorState(steps.precise_step(mirror), steps.constants(mirror, game.mp), point, dual)
