@@ -83,3 +83,11 @@ def test_start_up_loads_only_what_is_needed(argv, absent):
     log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "theorycheck.cli" in loaded and not loaded & set(absent.split())
+
+
+@pytest.mark.parametrize("broken", ["cli.commands.schedule", "present.terminal.show"])
+def test_an_internal_error_has_its_own_status(cli, monkeypatch, broken):
+    monkeypatch.setattr(f"theorycheck.{broken}", lambda _: 1 / 0)
+    status, out, err = cli("schedule", "sqrt(t)", "--eps", 1, "--q", 1)
+    assert (status, out) == (70, "")
+    assert "Traceback" in err and "ZeroDivisionError" in err and "not a verdict" in err

@@ -1,7 +1,9 @@
 import copy
 import json
+from contextlib import suppress
 from functools import reduce
 from operator import getitem
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -74,3 +76,51 @@ def test_what_is_no_result_is_refused(record):
 )
 def test_results_of_every_format_still_open(path):
     assert tc.recheck(path).certificates.status == "holds"
+
+
+@pytest.mark.parametrize("error", [TypeError, KeyError, ValueError, OverflowError])
+def test_a_bug_in_the_replay_is_no_verdict(cli, monkeypatch, error):
+    def broken(*_, **__):
+        raise error
+
+    Path("r.json").write_text(json.dumps(JOBS["simulate"]().to_dict()))
+    monkeypatch.setattr("theorycheck.jobs.simulate.run", broken)
+    assert cli("recheck", "r.json")[:2] == (70, "")
+
+
+def paths(value, path=()):
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(min(1, len(value))):
+            yield (*path, key)
+            yield from paths(value[key], (*path, key))
+
+
+@pytest.mark.parametrize("job", ["nash", "schedule", "fit"])
+def test_no_damage_to_a_record_is_an_internal_error(job):
+    record = json.loads(json.dumps(JOBS[job]().to_dict()))
+    for path in paths(record):
+        for junk in (None, "1/0", [[]]):
+            damaged = copy.deepcopy(record)
+            reduce(getitem, path[:-1], damaged)[path[-1]] = junk
+            with suppress(tc.InputError):
+                status = tc.recheck(damaged).certificates.status
+                assert status != "holds" or path[0] not in ("value", "assumption1") or path[1:]
+
+
+def saved(name):
+    return json.loads((ROOT / "tests" / "saved" / "format-1" / f"{name}.json").read_text("utf-8"))
+
+
+def test_an_old_record_is_never_failed_for_what_has_changed_since():
+    family = saved("family")
+    sampled = tc.recheck(family | {"bound": 8.29, "bound_basis": "evidence"})
+    assert sampled.certificates.status == "holds" and "not confirmed" in repr(sampled)
+    assert tc.recheck(family | {"bound": family["bound"] + 1}).certificates.status == "holds"
+    assert tc.recheck(family | {"bound": family["bound"] - 1}).certificates.status == "unknown"
+    run = saved("simulate")
+    run["inputs"]["learner"] |= {"method": "md", "psi": "1/(x - 1/2)^2"}
+    assert tc.recheck(run).certificates.status == "unknown"
+
+
+def test_a_listing_that_ran_out_of_time_is_not_a_false_one():
+    assert tc.recheck(saved("nash") | {"vertices": None}).certificates.status == "unknown"

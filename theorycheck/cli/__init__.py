@@ -4,6 +4,7 @@ import io
 import json
 import os
 import sys
+import traceback
 from argparse import Namespace
 from collections.abc import Sequence
 
@@ -13,9 +14,15 @@ from theorycheck.core.errors import InputError
 from theorycheck.core.files import check_writable, write
 from theorycheck.core.result import Result
 
+# EX_SOFTWARE of sysexits.h. Python's own status for an exception is 1, which here means "fails".
+INTERNAL_ERROR = 70
+
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Returns 2 for bad input; else 1 if a deciding verdict fails, 3 if one is unknown, or 0."""
+    """Returns 1 if a deciding verdict fails, else 3 if one is unknown, or 0.
+
+    Bad input gives 2, and an internal error 70.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -24,6 +31,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _check_destinations(args)
         if (result := getattr(commands, args.command)(args)) is None:
             return 0
+        statuses = {verdict.status for verdict in result.deciding()}
         _deliver(result, args)
     except InputError as error:
         print(f"theorycheck: {error}", file=sys.stderr)
@@ -33,7 +41,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    statuses = {verdict.status for verdict in result.deciding()}
+    except Exception:
+        traceback.print_exc()
+        print(
+            "theorycheck: internal error. This is a fault of the program, and not a verdict; "
+            "please report it with the traceback above",
+            file=sys.stderr,
+        )
+        return INTERNAL_ERROR
     return 1 if "fails" in statuses else 3 if "unknown" in statuses else 0
 
 

@@ -120,7 +120,7 @@ def sweep(args: Namespace) -> Any:
     options = {key: getattr(args, key) for key in ("rounds", "digits", "workers", "scheduler")}
     result = _watched(tc.sweep, "cells", _study(args), grid, args.out, **options)
     if failed := sum("error" in cell for cell in result.cells):
-        print(f"{failed} of {len(result.cells)} cells failed", file=sys.stderr)
+        print(f"{failed} of {len(result.cells)} cells ended in an error", file=sys.stderr)
     return result
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from theorycheck import __version__
 
 _CONVENTION = "The row player minimises, and the step is 1/λ_t."
-_EXIT = "Exit status: 0 holds, 1 fails, 2 bad input, 3 unknown."
+_EXIT = "Exit status: 0 holds, 1 fails, 2 bad input, 3 unknown, 70 internal error."
 
 
 class _Command:

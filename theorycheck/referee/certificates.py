@@ -19,8 +19,6 @@ Check = tuple[str, Verdict]
 
 
 def _vector(texts: Any) -> list[Any]:
-    if not all(re.fullmatch(r"-?\d+(/\d+)?", text) for text in texts):
-        raise ValueError("a certificate is not a fraction")
     return [mpq(text) for text in texts]
 
 
