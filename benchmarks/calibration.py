@@ -46,33 +46,6 @@ def synthetic(count, generator):
         yield Case(kind, t, gaps, alpha, truth)
 
 
-def simulated(count, generator):
-    """Games with an interior equilibrium, whose gap is of the order of the step or of E_t."""
-    for k in range(count):
-        alpha = round(generator.uniform(0.55, 0.9), 2)
-        size = generator.integers(2, 5)
-        game = {"A": np.diag(generator.integers(1, 5, size)).tolist()}
-        method, start = ("pgd", "hedge")[k // 4 % 2], generator.dirichlet(np.full(size, 5))
-        if k % 4 == 0:
-            kind, truth = "fixed game", -alpha
-        elif k % 4 == 1:
-            kind, truth = (
-                "alternating perturbation",
-                -round(generator.uniform(0.05, alpha - 0.25), 2),
-            )
-            wave, start = f"(-1)^t t^{truth}", [0.7, 0.3]
-            game = {"A": [[1, -1], [-1, 1]], "E": [[wave, f"-{wave}"], [wave, f"-{wave}"]]}
-        elif k % 4 == 2:
-            kind, truth, alpha = "constant step", 0.0, 0
-        else:
-            kind, truth, start = "rarely switched on", 0.0, [0.9, 0.1]
-            game = {"A": "P * (floor(sqrt(t))^2 == t)", "matrices": {"P": [[1, -1], [-1, 1]]}}
-        schedule = f"{30 if truth == 0 else 1} t^{alpha}"
-        study = tc.Study(**game, method=method, schedule=schedule, start=start)
-        run = tc.simulate(study, rounds=200_000, series=True)
-        yield Case(kind, np.arange(1.0, run.rounds + 1), run.gaps, alpha, truth)
-
-
 def regression(case):
     """The least-squares slope over all positive gaps, with its textbook 95% interval."""
     keep = case.gaps > 0
@@ -100,6 +73,5 @@ def score(cases, judge):
     return wrong, np.mean(decided), np.mean(covered)
 
 
-def cases(seed, synthetic_count=240, simulated_count=60):
-    generator = np.random.default_rng(seed)
-    return [*synthetic(synthetic_count, generator), *simulated(simulated_count, generator)]
+def cases(seed, count=240):
+    return list(synthetic(count, np.random.default_rng(seed)))

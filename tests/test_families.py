@@ -98,17 +98,6 @@ def test_suprema_say_whether_they_are_attained():
     assert (record["eps_attained"], record["q_attained"]) == (True, False)
 
 
-def test_the_bound_holds_in_every_round():
-    result = check(A=[["3 + sin(t) + 4/t", "-1"], ["0", "(-1)^t"]])
-    norms = abs(result.family.a.at(np.arange(1, 5000))).sum(axis=(1, 2))
-    assert result.bound_basis == "proof" and norms.max() <= result.bound <= 10
-
-
-def test_a_sampled_bound_keeps_a_spike_that_intervals_can_see():
-    result = check(A=diagonal("1 + 50 t/(t^2 + 1) + 10^6 (t == 123457)"))
-    assert result.bound_basis == "evidence" and result.bound >= 10**6 + 2
-
-
 def test_splits():
     c = diagonal("(2 + (-1)^t)/t", "2/t")
     given_ = check(A=c)

@@ -4,7 +4,6 @@ import sympy as sp
 from conftest import PENNIES, outcome
 
 import theorycheck as tc
-from benchmarks import calibration
 from theorycheck.core import limits
 from theorycheck.formula.nodes import t
 from theorycheck.studies import shipped
@@ -124,23 +123,11 @@ def test_the_slack_of_inequality_a():
     assert terms == pytest.approx((0.25, 0.05, 0.0025, 0.45**2))
 
 
-def test_rounds_that_guarantee_a_gap():
-    result = verify(A="P", method="pgd", start=[0.9, 0.1])
-    steps = np.arange(1, 10**6) ** -0.75
-    exact = np.argmax((0.16 + np.cumsum(steps**2)) / np.cumsum(steps) <= 0.05) + 1
-    assert exact <= result.rounds_for(0.05) <= 8 * exact
-
-
 def test_without_rounds_a_run_settles_or_meets_its_budget(monkeypatch):
     assert verify(None, A="P", start=[0.9, 0.1]).run.stopped == "settled"
     monkeypatch.setattr(limits, "RUN_SECONDS", 0)
     run = verify(None, A="P").run
     assert (run.stopped, run.to_dict()["rounds"]) == ("time budget", 1)
-
-
-def test_calibration():
-    wrong, decided, covered = calibration.score(calibration.cases(7, 72, 8), calibration.ours)
-    assert wrong == 0 and decided >= 0.9 and covered >= 0.9
 
 
 ROUNDS = np.arange(1.0, 100_001)

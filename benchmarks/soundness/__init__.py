@@ -12,15 +12,15 @@ from benchmarks.soundness import families, formulas, games, regions, schedules
 
 # Each campaign, with the number of inputs in a full run.
 CAMPAIGNS = {
-    "values": (formulas.values, 6000),
+    "values": (formulas.values, 7500),
     "growth": (formulas.growth, 1500),
     "identities": (formulas.identities, 1500),
-    "schedules": (schedules.built, 3000),
-    "switched": (schedules.switched, 2000),
+    "schedules": (schedules.built, 2000),
+    "switched": (schedules.switched, 1500),
     "regions": (regions.region, 1000),
-    "games": (games.single, 2000),
+    "games": (games.single, 2500),
     "degenerate": (games.degenerate, 500),
-    "families": (families.built, 2500),
+    "families": (families.built, 2000),
 }
 
 

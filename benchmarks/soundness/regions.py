@@ -69,7 +69,7 @@ def region(rng):
     status = record["assumption1"]["status"]
     if "region" not in record and status == "unknown":
         return "unknown", text
-    claimed = sp.sympify(record.get("region", status == "holds"))
+    claimed = sp.S(sp.sympify(record.get("region", status == "holds")))
     for point["a"], point["b"] in product(GRID, GRID if "b" in text else [F(1)]):
         if (truth := _admissible(tree, m)) is None:
             continue

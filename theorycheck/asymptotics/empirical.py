@@ -2,10 +2,11 @@
 
 The envelope is one maximum per block of rounds. A power law is fitted to it beside rivals that
 bend: a logarithmic factor, a correction that fades, and one that grows. The interval spans every
-model that the data cannot tell from the best.
+model that the data cannot tell from the best. Where no model fits, because the envelope has a
+corner or a step, it spans the chords that end at the last block.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import fdtri, stdtrit
@@ -15,6 +16,8 @@ _FADING, _GROWING = (-0.15, -0.3, -0.6, -1.0), (0.1, 0.25, 0.5, 1.0)
 _FEWEST = 5
 # A slope that is still moving decides only when it is this far from the bound, and leaving.
 _CLEAR = 0.15
+# Residuals of this size that are not noise mean that no model fits.
+_MISFIT = 0.05
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,9 @@ class Slope:
 
     def above(self, bound: float) -> bool:
         return self.low > bound + _CLEAR * abs(self.moving) and self.moving >= 0
+
+    def widened(self, margin: float) -> "Slope":
+        return replace(self, low=self.low - margin, high=self.high + margin)
 
 
 @dataclass(frozen=True)
@@ -104,7 +110,39 @@ def envelope_slope(rounds: np.ndarray, values: np.ndarray) -> Slope | None:
     if best is None:
         # Too few octaves for blocks, as in a log kept every 1,000 rounds.
         return _estimate(x, y) if len(x) > _FEWEST and x[-1] - x[0] > 3 * np.log(2) else None
-    return _estimate(*best[1])
+    slope = _estimate(*best[1])
+    return _chords(x, y, slope) if slope.scatter > max(_MISFIT, 2 * _jitter(x, y)) else slope
+
+
+def _jitter(x: np.ndarray, y: np.ndarray) -> float:
+    """How far a typical late point lies from the line through its neighbours."""
+    share = (x[1:-1] - x[:-2]) / (x[2:] - x[:-2])
+    distances = abs(y[1:-1] - y[:-2] - share * (y[2:] - y[:-2]))
+    return float(np.median(distances[len(distances) // 2 :]))
+
+
+def _chords(x: np.ndarray, y: np.ndarray, fitted: Slope) -> Slope:
+    """The slopes from each point of the later half to the end, over most of an octave or more.
+
+    The exponent is that of the last two octaves if they are straight, and else the typical one.
+    """
+    spans = x[-1] - x
+    used = (spans > 0.9 * np.log(2)) & (spans <= max(x[-1] / 2, spans[-_FEWEST]))
+    if not used.any():
+        return fitted
+    chords = (y[-1] - y[used]) / spans[used]
+    recent = _fit(x[-_FEWEST:], y[-_FEWEST:], None)
+    exponent = recent.exponent if recent.noise < _MISFIT else np.median(chords)
+    margin = MARGIN + min(fitted.scatter, 0.3) / 3
+    low, high = min(*chords, exponent) - margin, max(*chords, exponent) + margin
+    anchor = float(np.exp(x[-1])), float(np.exp(y[-1]))
+    return Slope(float(exponent), float(low), float(high), fitted.moving, anchor, fitted.scatter)
+
+
+def _quickens(x: np.ndarray, y: np.ndarray, direction: int) -> bool:
+    """Whether the last slopes turn in this direction, and each time by more."""
+    turns = direction * np.diff(np.diff(y[-5:]) / np.diff(x[-5:]))
+    return bool((np.diff(turns, prepend=0) > 0).all())
 
 
 def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:
@@ -121,6 +159,9 @@ def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:
     rivals = [power] if rivals[0] is power else rivals
     steady = [m for m in rivals if not (m.rate and m.rate > 0)]
     moving = 0 if steady else int(np.sign(best.bend))
+    # A slight bend counts only if it is seen to grow: two fading terms can mimic one.
+    if abs(best.final - power.exponent) < MARGIN and not _quickens(x, y, moving):
+        moving = 0
     chosen = min(steady or rivals, key=lambda model: model.noise)
     # A bend is followed far beyond the data only if it explains nearly all of the scatter.
     reach = 0.4 if chosen.noise < min(0.008, power.noise / 4) else 0.1

@@ -99,10 +99,11 @@ class Wobbles:
                 return POSITIVE
         symbols = sorted(coefficient.free_symbols, key=str)
         cells, seen = [[self._ends(symbol) for symbol in symbols]], set()
+        most_cells = 1_000 if len(symbols) == 1 else 20_000
         for count, cell in enumerate(cells):
             centre = {s: (low + high) / 2 for s, (low, high) in zip(symbols, cell)}
             seen.add(_ball_sign(coefficient, centre))
-            if count > 20_000 or seen not in (POSITIVE, NEGATIVE):
+            if count > most_cells or seen not in (POSITIVE, NEGATIVE):
                 return None
             with precision(64):
                 whole = {s: arb(low).union(arb(high)) for s, (low, high) in zip(symbols, cell)}

@@ -7,6 +7,7 @@ The values v_t* cancel from f_t − γ_t(u) = V_t(x_t) − V_t(u), so every roun
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,18 @@ from theorycheck.dynamics.windows import window_end
 
 Samples = tuple[tuple[int, float], ...]  # scattered rounds of a window, with their V_t(x_t)
 _SHARES = np.arange(1, 33) * 0.6180339887 % 1
+# The share of Σ K_t/λ_t² by which D can fall over a window through chatter alone.
+_CHATTER = 0.1
+
+
+@dataclass(frozen=True)
+class Stage:
+    """D(u, x_(T+1)) and Σ K_t/λ_t² at the `last` round T of a window, and samples from it."""
+
+    last: int
+    divergence: float
+    variance: float
+    samples: Samples
 
 
 @dataclass(frozen=True)
@@ -37,21 +50,35 @@ class Inequality:
     least_slack: float
     tolerance: float
     game: Game
-    samples: tuple[Samples, ...]
+    stages: tuple[Stage, ...]
 
     @cached_property
     def transient(self) -> bool:
         """Whether t·f_t/λ_t is not yet falling in typical rounds, as Theorem A says it will."""
         values, typical = Values(self.game), []
-        for window in self.samples[-16:]:
+        for stage in self.stages[-16:]:
             ratios = []
-            for t, worst in window:
+            for t, worst in stage.samples:
                 block = self.game.block(t, 1)
                 gap = values.gaps(block, np.array([worst]))[0]
                 ratios.append(t * block.eta[0] * gap * (gap > 100 * FLOOR * block.scale[0]))
             # The largest samples may be the rare rounds that the theorem allows.
             typical.append(np.mean(sorted(ratios)[:-2]))
         return len(typical) < 16 or sum(typical[8:]) > max(0.95 * sum(typical[:8]), 1e-9)
+
+    @property
+    def approach(self) -> tuple[np.ndarray, np.ndarray]:
+        """The late rounds T in which D(u, x_(T+1)) falls by more than chatter could, and D there.
+
+        Such a fall pays for the gaps in (A): they are the cost of reaching u, and may end there.
+        """
+        moving: list[Stage] = []
+        for earlier, stage in reversed(list(pairwise(self.stages))):
+            fall, chatter = earlier.divergence - stage.divergence, stage.variance - earlier.variance
+            if not (stage.divergence > 0 and fall > _CHATTER * chatter):
+                break
+            moving.insert(0, stage)
+        return np.array([s.last for s in moving]), np.array([s.divergence for s in moving])
 
     @property
     def slack(self) -> float:
@@ -101,13 +128,15 @@ class Audit:
         self.against = reference @ game.matrices
         initial = self.mirror.divergence(reference, *first_state(self.mirror, learner.start))
         self.sums, self.least, self.initial = np.zeros(3), np.inf, initial
-        self.windows: tuple[Samples, ...] = ()
+        self.stages: tuple[Stage, ...] = ()
+        self.last = 0
         self.samples: Samples = ()
         self.marks: list[int] = []
 
     def add(self, block: Block, played: Played) -> None:
         assert played.columns is not None
         self._sample(block, played)
+        self.last = block.last
         self.sums += _sums(
             arrays(self.game, block), block.eta, played.worst, played.columns, self.reference,
             self.against, self.mirror.kind == "entropy", np.empty(len(self.reference)),
@@ -130,10 +159,10 @@ class Audit:
         self.least = min(self.least, self.initial + variance - regret - final)
         tolerance = 1e-9 * (1 + travel + variance + self.initial)
         if len(self.samples) > 2:
-            self.windows += (self.samples,)
+            self.stages += (Stage(self.last, final, variance, self.samples),)
         self.samples = ()
         terms = self.initial, regret, variance, final
-        return Inequality(*terms, self.least, tolerance, self.game, self.windows)
+        return Inequality(*terms, self.least, tolerance, self.game, self.stages)
 
 
 @compiled

@@ -13,14 +13,18 @@ from theorycheck.core.files import PathLike, write
 from theorycheck.core.result import Result
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
 from theorycheck.dynamics.result import RunResult
-from theorycheck.families.check import FamilyResult, check
+from theorycheck.families.check import check
+from theorycheck.families.result import FamilyResult
 from theorycheck.jobs.simulate import Progress, play
 from theorycheck.studies.study import Study, as_study
 from theorycheck.theorem.assumption import check_assumption
-from theorycheck.theorem.fit import FitResult, fit_against, fit_windows, predicted_exponent
-from theorycheck.theorem.guarantee import Guarantee, guarantee, standing
+from theorycheck.theorem.fit import FitResult, predicted_exponent
+from theorycheck.theorem.foresight import Foresight
+from theorycheck.theorem.guarantee import DELTA, Guarantee, guarantee, standing
 from theorycheck.theorem.horizon import guaranteed_gaps
 from theorycheck.theorem.schedule import ScheduleResult
+from theorycheck.theorem.target import Target, orders
+from theorycheck.theorem.trend import Trend, heads_for_zero
 
 _TARGETS = (1.0, 0.1, 0.01, 0.001)
 
@@ -76,7 +80,7 @@ class VerifyResult(Result, Premises):
         )
 
     def rounds_for(self, gap: float) -> int | None:
-        """An estimate of the horizon within which, by (A), some round has at most this gap.
+        """A true bound on the horizon within which, by (A), some round has at most this gap.
 
         None without a guarantee, or past 10^15 rounds.
         """
@@ -130,21 +134,57 @@ def verify(
 def conclude(
     study: Study, known: Premises, run: RunResult, trust_proof: bool = True
 ) -> VerifyResult:
+    """Without `trust_proof` the run may contradict the last-iterate results, which are on trial."""
     schedule, details = study.learner.schedule, known.details
-    fit = fit_windows(run.windows, schedule, predicted_exponent(schedule))
-    proved = trust_proof and details.level == "last-iterate"
-    if fit.rate.status == "fails" and (proved or is_transient(known, run)):
-        reason = f"by round {run.rounds:,} the run has not reached its asymptotic regime"
-        fit = replace(fit, rate=unknown(reason))
+
+    def judged(trend: Trend) -> Verdict:
+        verdict = trend.verdict()
+        doubt = _doubt(verdict, trend, known, run, trust_proof)
+        return unknown(f"{verdict.reason}, but {doubt}") if doubt else verdict
+
+    trend = Trend(run.windows, Target(schedule))
+    fit = FitResult(judged(trend), trend.slope, predicted_exponent(schedule), run.windows, schedule)
     theorem = fit.rate
-    if proved:
+    if trust_proof and details.level == "last-iterate":
         theorem = proof(True, f"gap = o(λ_t/t) by {details.results[0]}: {details.reason}")
-    claim = None if study.rate is None else fit_against(run.windows, study.rate)
-    if claim is not None and claim.status == "fails" and is_transient(known, run):
-        claim = unknown(f"{claim.reason}, but the run has not reached its asymptotic regime")
+    claim = None if study.rate is None else judged(Trend(run.windows, Target(schedule, study.rate)))
     return VerifyResult(**vars(known), study=study, run=run, fit=fit, theorem=theorem, claim=claim)
 
 
-def is_transient(known: Premises, run: RunResult) -> bool:
-    """Whether the run does not yet show even what Theorem A proves of it."""
-    return known.details.level != "none" and run.inequality is not None and run.inequality.transient
+def _doubt(
+    verdict: Verdict, trend: Trend, known: Premises, run: RunResult, trust_proof: bool
+) -> str | None:
+    """What the premises have against the verdict that the run's gaps alone would give."""
+    if verdict.status == "unknown":
+        return None
+    ahead = Foresight(run.learner, known.family, known.standing, trend.target)
+    proved = _is_proved(trend.target, known.details)
+    if proved and verdict.status == "holds":
+        return None
+    if ahead.changes_after(run.rounds):
+        return "the game names a round or a period that the run has hardly reached"
+    if verdict.status == "holds":
+        return ahead.hidden_floor(trend.vanished)
+    expected = trust_proof and (proved or ahead.expects_the_rate())
+    if expected or _is_transient(known, run):
+        return "the run has not reached its asymptotic regime"
+    return None
+
+
+def _is_proved(target: Target, details: Guarantee) -> bool:
+    """Whether the guarantee implies the target."""
+    if details.level != "last-iterate" or target.claim is None:
+        return details.level == "last-iterate"
+    bound = Target(target.schedule).orders
+    if details.rate is not None and not details.rate.has(DELTA):
+        bound = orders(details.rate)
+    return bound is not None and target.allows(bound.most)
+
+
+def _is_transient(known: Premises, run: RunResult) -> bool:
+    """Whether the learner is still on its way to x*, or does not yet show what Theorem A proves."""
+    if run.inequality is None:
+        return False
+    if heads_for_zero(*run.inequality.approach):
+        return True
+    return known.details.level != "none" and run.inequality.transient

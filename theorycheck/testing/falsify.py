@@ -19,7 +19,6 @@ from theorycheck.jobs.verify import VerifyResult, conclude, premises, verify
 from theorycheck.studies.study import Study
 from theorycheck.testing.claims import Claim, read_claim
 from theorycheck.testing.strategies import families, studies
-from theorycheck.theorem.fit import fit_against, fit_windows
 
 # A suspect fails at the first two horizons. A counterexample fails at all three, and in mpmath.
 HORIZONS = (1 << 14, 1 << 16, 1 << 20)
@@ -29,13 +28,18 @@ _PRECISE = Plan(HORIZONS[0], digits=30)
 
 @dataclass(frozen=True, repr=False)
 class FalsifyResult(Result):
-    """`claim` fails if a counterexample was found; finding none is only evidence."""
+    """`claim` fails if a counterexample was found; finding none is only evidence.
+
+    `tried` counts, by kind, the studies that met the hypotheses and were judged. `undecided` more
+    met them, but their runs showed neither that the claim holds nor that it fails.
+    """
 
     inputs: dict[str, Any]
     name: str
     statement: str
     claim: Verdict
     tried: dict[str, int]
+    undecided: int
     verification: VerifyResult | None = None
     kind = "falsify"
 
@@ -47,7 +51,7 @@ class FalsifyResult(Result):
         return [self.claim]
 
     def fields(self) -> dict[str, Any]:
-        shown = ("inputs", "statement", "claim", "tried", "study", "verification")
+        shown = ("inputs", "statement", "claim", "tried", "undecided", "study", "verification")
         return {key: getattr(self, key) for key in shown} | {"horizons": HORIZONS}
 
 
@@ -55,6 +59,8 @@ class _Search:
     def __init__(self, claim: Claim, examples: int, progress: Progress | None) -> None:
         self.claim, self.examples, self.progress = claim, examples, progress
         self.tried: Counter[str] = Counter()
+        self.undecided = 0
+        self.suspected_kind = ""
         self.seen: dict[str, bool] = {}
         self.suspects: list[Study] = []
         self.shrinks = 0
@@ -78,41 +84,39 @@ class _Search:
         return self.seen[key]
 
     def _examine(self, study: Study, kind: str) -> bool:
-        # The paper's hypotheses hold by construction, so the provers wait for a suspect.
-        if self.claim.inequality and not self.claim.covers(self.premises(study)):
+        if not self.claim.covers(self.premises(study)):
             return False
-        self.tried[kind] += not self.suspects
-        return (
-            self.fault(study, [Plan(rounds, checked=False) for rounds in HORIZONS[:2]]) is not None
-        )
+        verdict = self.judge(study, [Plan(rounds, checked=False) for rounds in HORIZONS[:2]])
+        # The studies met while a suspect shrinks are not counted, and the suspect only at the end.
+        if not self.suspects:
+            self.suspected_kind = kind
+            self.tried[kind] += verdict.status == "holds"
+            self.undecided += verdict.status == "unknown"
+        return verdict.status == "fails"
 
-    def fault(self, study: Study, plans: list[Plan]) -> str | None:
-        """How `study` breaks the claim: an inequality, or the rate in every one of the runs."""
+    def judge(self, study: Study, plans: list[Plan]) -> Verdict:
+        """The claim fails by an inequality, or by the rate in every one of the runs. It holds
+        as soon as one run shows the rate."""
         try:
             if self.claim.inequality:
                 self.claim.inequality(study)
         except AssertionError as error:
-            return str(error).partition("\n")[0]
-        if not self.claim.inequality:
-            windows = run(study.family.c, study.learner, plans[0]).windows
-            if study.rate:
-                first_look = fit_against(windows, study.rate)
-            else:
-                first_look = fit_windows(windows, study.learner.schedule, None).rate
-            if first_look.status != "fails":
-                return None
-        if not self.claim.covers(known := self.premises(study)):
-            return None
+            return evidence(False, str(error).partition("\n")[0])
+        known, failed_so_far = self.premises(study), True
         for plan in plans:
             played = run(study.family.c, study.learner, replace(plan, reference=known.point))
             if played.inequality and not played.inequality.holds:
-                return f"inequality (A) fails by {-played.inequality.least_slack:.3g}"
+                slack = played.inequality.least_slack
+                return evidence(False, f"inequality (A) fails by {-slack:.3g}")
+            if self.claim.rate is None:
+                return evidence(True, "the inequalities hold")
             # The run is judged without the guarantee, which is what may be on trial.
             result = conclude(study, known, played, trust_proof=False)
             verdict = result.fit.rate if result.claim is None else result.claim
-            if self.claim.rate is None or verdict.status != "fails":
-                return None
-        return verdict.reason
+            if verdict.status == "holds":
+                return verdict
+            failed_so_far &= verdict.status == "fails"
+        return verdict if failed_so_far else unknown("not every run decides")
 
     def confirmed(self) -> tuple[Study, str] | None:
         """The smallest suspect that still fails on a longer horizon and at high precision."""
@@ -121,10 +125,26 @@ class _Search:
             # Where a proof says otherwise a slow start is likelier, so the run goes on longer.
             contested = self.premises(study).details.level == "last-iterate"
             plans = [Plan(rounds) for rounds in (HORIZONS[-1], *[_LONGEST] * contested)]
-            if (fault := self.fault(study, plans)) and self.fault(study, [_PRECISE]):
-                return study, fault
+            verdict = self.judge(study, plans)
+            if verdict.status == "fails" and self.judge(study, [_PRECISE]).status == "fails":
+                self.tried[self.suspected_kind] += 1
+                return study, verdict.reason
+        self.undecided += 1
         self.seen = dict.fromkeys(self.seen, False)
         return None
+
+    def without_counterexample(self) -> Verdict:
+        judged = self.tried.total()
+        if not judged + self.undecided:
+            return unknown("no study met the hypotheses, so none was tested")
+        counts = f"{judged:,} studies that meet the hypotheses"
+        if self.undecided > judged:
+            return unknown(
+                f"only {counts} could be judged, and {self.undecided:,} stayed undecided"
+            )
+        return evidence(
+            True, f"none of {counts} breaks it; {self.undecided:,} more stayed undecided"
+        )
 
 
 def falsify(
@@ -140,6 +160,7 @@ def falsify(
     """Attack "theorem-1", "theorem-a" to "theorem-d", or a rate such as "1/lambda_t".
 
     `games` and `schedules` name kinds from theorycheck.testing. Starts lie inside the simplex.
+    The search ends once `examples` studies are judged, or four times as many are drawn.
     """
     name, target = read_claim(claim)
     seed, examples = whole(seed, "seed", 0, 2**64), whole(examples, "examples", 1, 10**7)
@@ -165,14 +186,13 @@ def falsify(
         except NoSuchExample:
             continue
         found = search.confirmed()
-    if found is None:
-        count = search.tried.total()
-        reason = f"none of {count:,} studies that meet the hypotheses breaks it"
-        verdict = evidence(True, reason) if count else unknown("no study met the hypotheses")
-        return FalsifyResult(inputs, name, target.statement, verdict, dict(+search.tried))
-    study, fault = found
-    study.name = "counterexample"
-    verdict = evidence(False, f"a study meets the hypotheses, but {fault}")
+    verdict, verification = search.without_counterexample(), None
+    if found:
+        study, fault = found
+        study.name = "counterexample"
+        verdict = evidence(False, f"a study meets the hypotheses, but {fault}")
+        verification = verify(study)
+    tried = dict(+search.tried)
     return FalsifyResult(
-        inputs, name, target.statement, verdict, dict(+search.tried), verify(study)
+        inputs, name, target.statement, verdict, tried, search.undecided, verification
     )

@@ -1,7 +1,8 @@
 """The finite-round inequalities of docs/mathematics.md, as assertions.
 
 Each checks the simulator, or your own `step(x, matrix, eta)`, which returns the next strategy of
-the study's method against a best response in the game `matrix`.
+the study's method against a best response in the game `matrix`. Where columns tie, the response may
+be any mixture of them.
 """
 
 from collections.abc import Callable
@@ -42,18 +43,18 @@ class _Path:
         return self.worst(self.x[:-1]) - [float(solve_game(Matrix(c)).value) for c in self.games]
 
     def responses(self, k: int) -> np.ndarray:
-        """The loss vector of every best response."""
+        """The loss vector of every pure best response."""
         payoffs = self.x[k] @ self.games[k]
-        return self.games[k].T[payoffs >= payoffs.max() - 1e-12 * abs(self.games[k]).max()]
-
-    def coefficient(self, g: np.ndarray) -> float:
-        mirror = self.study.learner.mirror
-        return spread(g, mirror.kind == "entropy") / mirror.sigma
+        return self.games[k].T[payoffs >= payoffs.max() - _TOLERANCE * abs(self.games[k]).max()]
 
     def coefficients(self) -> np.ndarray:
-        return np.array(
-            [max(map(self.coefficient, self.responses(k))) for k in range(len(self.eta))]
-        )
+        """K_t for the worst pure best response. It is convex in g, so it covers their mixtures."""
+        mirror = self.study.learner.mirror
+        spreads = [
+            max(spread(g, mirror.kind == "entropy") for g in self.responses(k))
+            for k in range(len(self.eta))
+        ]
+        return np.array(spreads) / mirror.sigma
 
     def divergence(self, u: np.ndarray, k: int) -> float:
         mirror, mp = self.study.learner.mirror, context(80)
@@ -96,20 +97,26 @@ def _path(study: Any, step: UserStep | None, count: int) -> _Path:
 
 
 def assert_one_step(study: Any, step: UserStep | None = None, *, rounds: int = 30) -> None:
-    """Lemma 1: η·⟨g, x_t − u⟩ ≤ D(u, x_t) − D(u, x_(t+1)) + K_t·η², for a best response's g."""
+    """Lemma 1: η·⟨g, x_t − u⟩ ≤ D(u, x_t) − D(u, x_(t+1)) + K_t·η², for some best response's g."""
     __tracebackhide__ = True
     path = _path(study, step, rounds)
     points = path.comparators()
     distances = np.array([[path.divergence(u, k) for u in points] for k in range(rounds + 1)])
-    for k, eta in enumerate(path.eta):
+    for k, (eta, coefficient) in enumerate(zip(path.eta, path.coefficients())):
         if np.isinf(distances[k : k + 2]).any() and path.x[k : k + 2].min() == 0 and step is None:
             continue  # a weight is below float64's range
-        excesses = [
-            (eta * (path.x[k] - points) @ g - path.coefficient(g) * eta**2)
-            - (distances[k] - distances[k + 1])
-            for g in path.responses(k)
-        ]
-        path.require("Lemma 1 (left side minus right side)", k, np.max(excesses, axis=1).min(), 0)
+        left = eta * path.responses(k) @ (path.x[k] - points).T
+        excesses = left - (distances[k] - distances[k + 1] + coefficient * eta**2)
+        path.require("Lemma 1 (left side minus right side)", k, _least_excess(excesses), 0)
+
+
+def _least_excess(excesses: np.ndarray) -> float:
+    """Rows are pure responses, and columns comparators. The excess is linear in the response, so
+    the best mixture leaves the value of this matrix as a game."""
+    pure = excesses.max(axis=1).min()
+    if pure <= 0 or len(excesses) == 1 or not np.isfinite(excesses).all():
+        return float(pure)
+    return float(solve_game(Matrix(excesses)).value)
 
 
 def assert_cumulative_bound(study: Any, step: UserStep | None = None, *, rounds: int = 100) -> None:
@@ -128,7 +135,12 @@ def assert_cumulative_bound(study: Any, step: UserStep | None = None, *, rounds:
 def assert_last_iterate_bound(
     study: Any, step: UserStep | None = None, *, rounds: int = 60
 ) -> None:
-    """Inequality (B) with L = 0, on the last stretch of the second half where λ_t does not fall."""
+    """Inequality (B) with L = 0, on the last stretch of the second half where λ_t does not fall.
+
+    It checks only that the last f_t/λ_t is not far above their mean over that stretch. That is no
+    test of convergence: a gap that stays large passes, as under gradient ascent once it is stuck.
+    Use `assert_rate` for the rate of a study, and `assert_one_step` for your own step.
+    """
     __tracebackhide__ = True
     path = _path(study, step, rounds)
     first = max([rounds // 2, *(np.flatnonzero(np.diff(path.eta) > 0) + 1)])

@@ -1,6 +1,6 @@
 """Hypothesis strategies. Each builds a valid case with its answer, and shrinks to a small one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -50,12 +50,13 @@ class KnownSchedule(str):
     drift_converges: bool
 
 
-def _kinds(wanted: Iterable[str] | str | None, known: Sequence[str]) -> st.SearchStrategy[str]:
-    kinds = list(known if wanted is None else [wanted] if isinstance(wanted, str) else wanted)
+def _kinds(draw: st.DrawFn, asked: Any, known: Sequence[str]) -> list[str]:
+    wanted = _pinned(draw, asked, st.just(known))
+    kinds = [wanted] if isinstance(wanted, str) else list(wanted)
     for kind in kinds or [""]:
         if kind not in known:
             raise InputError(f"'{kind}' is not a kind; {suggest(kind, known)}")
-    return st.sampled_from(kinds)
+    return kinds
 
 
 def _pinned(draw: st.DrawFn, part: Any, default: st.SearchStrategy) -> Any:
@@ -89,8 +90,12 @@ def _solved_games(draw: st.DrawFn) -> tuple[list[list[int]], list[Fraction]]:
 
 @st.composite
 def families(draw: st.DrawFn, kinds: Any = None, matrix: Any = None) -> KnownStudy:
-    """Decomposable families, as studies without a learner. `matrix` pins the underlying game."""
-    kind = draw(_kinds(kinds, FAMILY_KINDS))
+    """Decomposable families, as studies without a learner. `matrix` pins the underlying game.
+
+    Only if "perturbed" is among the `kinds` may the others that vary have an E_t too.
+    """
+    allowed = _kinds(draw, kinds, FAMILY_KINDS)
+    kind = draw(st.sampled_from(allowed))
     base, point = draw(_solved_games())
     if matrix is not None or (kind in ("fixed", "perturbed") and draw(st.booleans())):
         base, point = _pinned(draw, matrix, games()), None  # type: ignore[assignment]
@@ -115,7 +120,8 @@ def families(draw: st.DrawFn, kinds: Any = None, matrix: Any = None) -> KnownStu
         q = rate if point else q
         matrices["D"] = [base[0], *([0] * n for _ in base[1:])] if point else base
         game["A"] = f"M + {draw(_SIGNS)}D / (t + 1)^({rate})"
-    if kind == "perturbed" or (kind != "fixed" and draw(st.sampled_from([False, False, True]))):
+    may_perturb = kind != "fixed" and "perturbed" in allowed
+    if kind == "perturbed" or (may_perturb and draw(st.sampled_from([False, False, True]))):
         noise, eps = draw(games(m, n)), draw(_EXPONENTS)
         noise[0][0] = noise[0][0] or 1
         matrices["B"], game["E"] = noise, f"{draw(_SIGNS)}B / t^({eps})"
@@ -135,7 +141,7 @@ def schedules(
     """Formulas for λ_t that meet Assumption 1 for these exponents, or that break it."""
     m = read_exponent(eps, "eps").smaller(read_exponent(q, "q")).value
     least = sp.Max(sp.S.Half, 1 - m)
-    kind = draw(_kinds(kinds, SCHEDULE_KINDS))
+    kind = draw(st.sampled_from(_kinds(draw, kinds, SCHEDULE_KINDS)))
     if _pinned(draw, admissible, st.booleans()):
         shares = [4, 2, 6, 3, 5, 1, 7] + [8] * (kind != "logarithmic")
         alpha = least + (1 - least) * draw(st.sampled_from(shares)) / 8

@@ -1,6 +1,7 @@
 """Users' own gap logs, from files or arrays, reduced to windows."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from theorycheck.dynamics.windows import Window, Windows, window_end
 from theorycheck.formula.domain import first_round
 from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.games.reading import read_array
+from theorycheck.theorem.rounding import log_floors
 
 _ROUND = re.compile(r"[tnk]|(round|iter|iteration|step|time|timestep|epoch|episode)s?(\W.*|_t)?")
 _HEAD = 1000
@@ -145,7 +147,7 @@ def windows_of(rounds: Any, gaps: Any, schedule: sp.Expr) -> Windows:
     rounds, gaps = rounds[start:], gaps[start:]
     if not len(rounds):
         raise InputError("λ_t is undefined or not positive in every logged round")
-    floor, windows, start = _floor(rounds, gaps), [], 0
+    windows, start = [], 0
     while start < len(rounds):
         stop = int(np.searchsorted(rounds, window_end(int(rounds[start])), "right"))
         try:
@@ -157,14 +159,7 @@ def windows_of(rounds: Any, gaps: Any, schedule: sp.Expr) -> Windows:
         peak = start + gaps[start:stop].argmax()
         first, last, peak_round = (int(rounds[k]) for k in (start, stop - 1, peak))
         gap, least, most = max(float(gaps[peak]), 0.0), float(bounds.min()), float(bounds.max())
-        windows.append(Window(first, last, gap, peak_round, floor, least, most))
+        windows.append(Window(first, last, gap, peak_round, 0.0, least, most))
         start = stop
-    return tuple(windows)
-
-
-def _floor(rounds: np.ndarray, gaps: np.ndarray) -> float:
-    """The level of rounding noise: what negative gaps reveal, or a plateau far below the start."""
-    late = gaps[rounds > rounds[-1] / 2].max()
-    before = gaps[(rounds > rounds[-1] / 4) & (rounds <= rounds[-1] / 2)].max(initial=0)
-    plateau = before < 1.15 * late and late < 1e-10 * gaps.max()
-    return float(max(4 * late * plateau, -4 * gaps.min(), 0))
+    floors = log_floors(rounds, gaps, np.array([window.max_gap for window in windows]))
+    return tuple(replace(window, floor=floor) for window, floor in zip(windows, floors.tolist()))
