@@ -37,6 +37,14 @@ CHECKS = {
     "crosscheck": None,
     "over": 0.0,
 }
+# These conditions only save work: a later guard gives the same answer without them.
+SHORTCUTS = {
+    "count > most_cells",
+    "seen not in (POSITIVE, NEGATIVE)",
+    "max(shares) < fmpq(1, 1 << 40)",
+    "not sampling",
+    "rows * columns > _LARGEST",
+}
 TESTS = ["guards", "schedules", "families", "nash", "certainty", "traps", "verdicts"]
 SECONDS = 60
 
@@ -70,6 +78,8 @@ class Instrument(ast.NodeTransformer):
         self.path = path
 
     def wrap(self, node, neutral):
+        if ast.unparse(node) in SHORTCUTS:
+            return node
         if any(isinstance(part, ast.NamedExpr) for part in ast.walk(node)):
             return self.visit(node)  # it binds a name that later lines need
         guards.append((f"{self.path.relative_to(PACKAGE)}:{node.lineno}", ast.unparse(node)))

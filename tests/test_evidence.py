@@ -8,7 +8,7 @@ from conftest import PENNIES, RPS, outcome
 import theorycheck as tc
 from theorycheck import testing
 
-NOISE = {"uniform": [-1, 1], "shape": [2, 2], "fresh": True}
+NOISE = {"uniform": [-1, 1], "shape": [2, 2], "fresh": True, "seed": 1}
 ROUNDS = np.arange(1.0, 200_001)
 
 
@@ -38,6 +38,12 @@ def test_noise_that_fades_like_a_power_gives_evidence():
 )
 def test_a_part_that_samples_would_miss_is_not_missed(lasting):
     assert family(f"P + N/t + {lasting}").decomposable.status != "holds"
+
+
+@pytest.mark.parametrize("noise", ["N/t^0.01", "N (2 frac(sqrt(2) t) - 1)/t^0.1"])
+def test_scatter_does_not_pass_a_small_power_off_as_none(noise):
+    assert family(f"P + {noise}/4").decomposable.status != "fails"
+    assert outcome(family("P + N/4").decomposable) == ("fails", "evidence")
 
 
 @pytest.mark.parametrize("decimals", [3, 4, 6])

@@ -1,1 +1,242 @@
 """Each guard that a proof rests on, with an input that needs it. See benchmarks/mutation.py."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+from conftest import PENNIES
+
+import theorycheck as tc
+from theorycheck.asymptotics.branches import branches
+from theorycheck.asymptotics.expansion import Expansion, NotReal
+from theorycheck.asymptotics.scale import ONE, T
+from theorycheck.asymptotics.series import Series, Shallow
+from theorycheck.asymptotics.size import size_on
+from theorycheck.asymptotics.tail import Tail
+from theorycheck.asymptotics.wobbles import POSITIVE
+from theorycheck.core.errors import Undecided
+from theorycheck.families.degenerate import _levels
+from theorycheck.families.prover import _distance, prove_limit
+from theorycheck.families.regimes import Games
+from theorycheck.formula.reading import parse
+from theorycheck.games import solve
+from theorycheck.games.matrix import Matrix
+from theorycheck.jobs.verify import premises
+
+# sin² + cos² = 1, so no round meets this; but the provers cannot tell.
+NEVER = "(sin(t) > 0.9 and cos(t) > 0.9)"
+# The fractional part is subadditive, so this is 0: the three frequencies are not independent.
+NOTHING = "max(0, frac((sqrt(2) + sqrt(3)) t) - frac(sqrt(2) t) - frac(sqrt(3) t))"
+
+
+def schedule(formula, eps=1):
+    return tc.check_schedule(formula, eps=eps, q="oo")
+
+
+def diagonal(entry):
+    return [[entry, 0], [0, 1]]
+
+
+def family(a, **keys):
+    return tc.check_family(tc.Study(A=a, matrices={"P": PENNIES, "D": [[1, 0], [0, 0]]}, **keys))
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        NEVER,
+        f"{NOTHING} > 1/2",
+        "floor(sqrt(t))^2 == t and t % 3 == 2",
+        # The powers of a Pisot number come ever closer to whole numbers.
+        "abs(frac((1 + sqrt(2))^t) - 1/2) < 1/4",
+    ],
+)
+@pytest.mark.parametrize("value", ["1", "-1", "sqrt(1 - t)"])
+def test_rounds_that_never_come_refute_no_schedule(condition, value):
+    assert schedule(f"{value} if {condition} else t^0.75").assumption1.status != "fails"
+
+
+def test_rounds_that_never_come_settle_nothing_else_about_a_schedule():
+    assert schedule(f"t if {NEVER} else t^2").vacuous is None and schedule("t").vacuous is False
+    study = tc.Study(A=[[1]], E=[["log(t)/t^0.25"]], schedule=f"t^0.6 if {NEVER} else t")
+    assert premises(study).hypotheses.status != "fails"
+    assert schedule(f"t^3 if {NEVER} else t").monotone.status != "fails"
+    region = schedule(f"t^0.6 if {NEVER} else t", eps="m").region
+    assert region is None or region.subs(region.free_symbols.pop(), 0.1)
+
+
+def test_a_step_of_a_staircase_need_not_be_a_fall():
+    assert schedule("2t - floor(sqrt(t))").monotone.status != "fails"
+
+
+@pytest.mark.parametrize("angle", ["2 pi t log(t)", "2 pi t exp(sqrt(log(t)))"])
+def test_an_angle_that_is_no_polynomial_goes_round(angle):
+    assert schedule(f"1 if sin({angle}) > 0 else t").squares_converge.status == "fails"
+
+
+def test_divergence_is_not_inferred_on_the_arcs_of_a_very_slow_angle():
+    tail = Tail()
+    wave = tail.series(parse("sin(log(log(t)))")).lead[1]
+    assert tail.recurs((wave, POSITIVE)) and not tail.recurs((wave, POSITIVE), thick=True)
+
+
+def test_a_hard_schedule_is_not_refused_for_its_logarithm():
+    assert schedule("t log(t + 1)/(1 + sin(t))").steps_diverge.status != "fails"
+
+
+@pytest.mark.parametrize(
+    "formula", ["1/((t + 1)^2 - t^2 - 2t - 1)", "sqrt(1 - t)", "log(t - t^2 + 1)"]
+)
+def test_what_is_not_real_has_no_series(formula):
+    with pytest.raises(NotReal):
+        Tail().series(parse(formula))
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "sin(t)^t",
+        "gamma(2 + 1/t)",
+        "harmonic(1 + 1/t)",
+        "harmonic(1/2 - t)",
+        "exp(t (sin(t) - 1) + sqrt(t))",
+    ],
+)
+def test_a_rule_is_not_used_outside_its_range(formula):
+    with pytest.raises(Undecided, match="varying power|bounded argument|only at|oscillates"):
+        Tail().series(parse(formula))
+
+
+def test_a_large_error_hides_the_constant_term():
+    with pytest.raises(Shallow):
+        Series(((T, sp.S.One),), ONE, 2).parts()
+
+
+def test_a_faulty_rule_is_caught_by_the_cross_checks(monkeypatch):
+    def faulty(self, expr):
+        return self(expr.args[0])  # sin x ≈ x, whatever x
+
+    monkeypatch.setattr(Expansion, "_wave", faulty)
+    assert schedule("t^0.75 (2 + sin(3t))").steps_diverge.status == "unknown"
+    with pytest.raises(Undecided, match="not confirmed"):
+        size_on(Tail(), parse("sin(3t)"))
+
+
+@pytest.mark.parametrize(
+    ("formula", "cause"),
+    [
+        ("t % 10007", "more than 5,040"),
+        (" + ".join(f"(sin(t^(1/{k})) > 0)" for k in range(1, 19)), "too many conditions"),
+    ],
+)
+def test_the_classes_of_rounds_are_limited(formula, cause):
+    with pytest.raises(Undecided, match=cause):
+        for _ in branches((parse(formula),)):
+            pass
+
+
+def test_a_floor_with_many_values_stays_whole():
+    assert len(list(branches((parse("floor(9 sin(t))"),)))) == 1
+
+
+@pytest.mark.parametrize(
+    "factor", ["exp(sqrt(t))", "exp(sqrt(log(t)))", "log(log(log(t + 16)))", "(2 + sin(t))"]
+)
+def test_regions_are_only_for_powers_and_two_logarithms(factor):
+    assert "not of the form" in schedule(f"t^a * {factor}").assumption1.reason
+
+
+def test_edges_of_regions():
+    assert "cannot be mixed" in schedule("t^a * (t if t % 2 == 0 else 1)").assumption1.reason
+    assert str(schedule("t + (a t)^3.5").region) == "Eq(a, 0)"
+    assert schedule("(t + 1)^a - t^a").assumption1.reason.startswith("not decided")
+    assert schedule("t^(0.8 + sin(t)/10)", eps="m").drift_converges.status == "unknown"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        f"3 if {NEVER} else 1",
+        f"sqrt(2) if {NEVER} else 1",
+        f"3 + 1/t if {NEVER} else 1",
+        f"1 + 1/log(t + 1) if {NEVER} else 1",
+        f"1 + {NOTHING}/4",
+        "1 + max(0, frac(floor(sqrt(t) + log(t))/2) - 1/2)",
+        "1 + max(0, sin(t)) if sin(t) < -1/2 else 1",
+    ],
+)
+def test_the_identity_in_disguise_is_not_refuted(entry):
+    result = family(diagonal(entry))
+    assert result.decomposable.status != "fails"
+    assert result.limit_point in (None, (sp.S.Half, sp.S.Half))
+
+
+def test_rounds_that_never_come_do_not_keep_e_from_vanishing():
+    assert family("P", E=f"D {NEVER}").decomposable.status != "fails"
+
+
+def test_a_point_that_may_stay_far_away_is_no_limit():
+    a = tc.Study(A=diagonal(f"3 if {NEVER} else 1")).family.a
+    with pytest.raises(Undecided, match="not settled"):
+        prove_limit(Games(a.formulas), 2)
+
+
+def test_a_distance_needs_a_limit_point_and_rounds_that_come():
+    def distances(entry, point):
+        regimes = Games(tc.Study(A=diagonal(entry)).family.a.formulas).regimes
+        return [_distance(regime, point) for regime in regimes]
+
+    half, third = (Fraction(1, 2),) * 2, (Fraction(1, 3), Fraction(2, 3))
+    assert distances("1 + 1/t", half)[0].decay == 1 and distances("1", third) == [None]
+    assert None in distances(f"1 + 1/t if {NEVER} else 1", half)
+
+
+def test_a_game_lost_in_an_error_term_has_no_leading_part():
+    a = tc.Study(A=[[0, "atan(t) + atan(1/t) - pi/2"], ["exp(-t)", 0]]).family.a
+    with pytest.raises(Undecided, match="cancels"):
+        _ = Games(a.formulas).regimes[0].lead
+
+
+def test_a_cut_is_used_only_as_far_as_it_is_known():
+    assert not list(_levels(Tail(), [parse("sin(t)"), parse("-1")]))
+    scales = [scale for scale, _ in _levels(Tail(), [parse("1/(t + 1)"), parse("t^-30")])]
+    assert scales == [T**-k for k in range(1, 9)]
+
+
+@pytest.mark.parametrize(
+    ("a", "wrong"),
+    [
+        ("P + P/log(t + 1)", "asymptotically fixed"),
+        ([[0, "1/t"], ["1/t + 1/t^2", 0]], "scaled"),
+        ("P (t < 5)", "scaled"),
+        ([*PENNIES, ["1/log(t + 1)"] * 2], "sharp"),
+        ([["sqrt(2)", "-sqrt(2)"], [-1, 1], ["1/log(t + 1)"] * 2], "sharp"),
+    ],
+)
+def test_a_structure_is_not_claimed_lightly(a, wrong):
+    result = family(a)
+    assert result.decomposable.proved and wrong not in result.structure.names
+
+
+def test_samples_that_do_not_settle_are_not_split():
+    result = tc.check_family(tc.Study(C=lambda t: diagonal(2 + (-1) ** t)))
+    assert result.decomposable.status == "fails" and not result.family.e.terms
+
+
+def test_hypothesis_s():
+    def standing(**keys):
+        return premises(tc.Study(schedule="t", **keys)).standing.status
+
+    matrices = {"P": PENNIES, "M": [[1, 0], [-1, 0]]}
+    assert standing(A=f"P if {NEVER} else M", matrices=matrices, start=[0, 1]) != "fails"
+    assert standing(A=diagonal("1 + 1/t"), start=[1, 0]) != "holds"
+    assert standing(A=[[0], [1]], psi="-log(1 - x)") != "holds"
+
+
+def test_the_solver_only_proposes(monkeypatch):
+    monkeypatch.setattr(solve, "solved", lambda *problem, **options: False)
+    assert tc.nash_set(np.eye(6)).value == Fraction(1, 6)
+    none, some = np.array([0, 0], object), np.array([1, 1], object)
+    for pair in ((none, some), (some, none)):
+        assert solve._certify(Matrix.of(PENNIES), *pair) is None

@@ -17,7 +17,6 @@ from flint import arb, fmpq
 
 from theorycheck.asymptotics.independence import independent
 from theorycheck.asymptotics.scale import LOG, Scale
-from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import (
     Undefined,
     Unsure,
@@ -54,6 +53,7 @@ class Wobbles:
     def __init__(self) -> None:
         self.symbols: dict[Hashable, sp.Symbol] = {}
         self.box: dict[sp.Symbol, Wobble] = {}
+        self._multiples: dict[sp.Symbol, sp.Rational] = {}
         self._signs: dict[sp.Expr, Signs] = {}
 
     def add(self, wobble: Wobble, key: Hashable = None) -> sp.Symbol:
@@ -67,11 +67,10 @@ class Wobbles:
     def angle(self, scale: Scale, factor: sp.Expr) -> sp.Expr:
         """factor·scale modulo 2π. Rational multiples share a symbol, and so stay in step."""
         wobble = Wobble(factor * scale.expr, sp.S.Zero, _TURN, scale, factor / (2 * sp.pi))
-        primitive = factor.as_content_primitive()[1]
-        symbol = self.add(wobble, (scale, primitive * sign_of(primitive)))
-        ratio = sp.cancel(wobble.turns / self.box[symbol].turns)
-        if not ratio.is_Rational:
-            raise Undecided("two frequencies cannot be compared")
+        content, primitive = factor.as_content_primitive()
+        sign = sign_of(primitive)
+        symbol = self.add(wobble, (scale, primitive * sign))
+        ratio = content * sign / self._multiples.setdefault(symbol, content * sign)
         self.box[symbol].high = _TURN * sp.ilcm(self.box[symbol].high / _TURN, ratio.q)
         return ratio * symbol
 

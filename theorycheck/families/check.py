@@ -80,8 +80,9 @@ def _unavoidable(results: list[FamilyResult]) -> Scale | None:
 def _settled_split(c: Sum) -> FamilyResult | None:
     """A sampled C_t that converges is its limit plus a vanishing part."""
     vanishing, rate, last = evidence.settling(c)
-    if vanishing.status != "holds" or last is None:
+    if vanishing.status != "holds":
         return None
+    assert last is not None
     a = c.with_terms([Term(sp.S.One, Matrix(last))])
     e = c + c.with_terms([Term(sp.S.NegativeOne, Matrix(last))])
     fixed = judge(Family(a, Sum(c.shape), split=False))

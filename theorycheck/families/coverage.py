@@ -45,6 +45,7 @@ def horizon(sequence: Sum) -> Horizon:
     terms = [*sequence.formulas, *sequence.sampled]
     sizes = list(map(_size, terms))
     last, period, oscillates = min(LAST, sequence.length or LAST), 1, False
+    exponents = {0.0}
     for tail, resolved in branches(tuple(term.coefficient for term in terms)):
         if tail.guards or tail.sparse:
             raise Undecided(f"a formula singles out the rounds with {tail}")
@@ -58,11 +59,13 @@ def horizon(sequence: Sum) -> Horizon:
             for size, head in zip(sizes, heads)
             for scale, coefficient in head
         ]
+        exponents |= {part.exponent for part in parts}
         last = _visible_until(parts, last)
         _check_order(parts, isqrt(last))
         for term, head in zip(terms, heads):
             _check_form(tail, term.coefficient, head, last)
-    return Horizon(last, period, oscillates)
+    slowest = np.diff(sorted(exponents)).min(initial=np.inf)
+    return Horizon(last, period, oscillates, float(slowest))
 
 
 def _size(term: Term) -> float:

@@ -73,9 +73,17 @@ def _decay(
         estimate = Estimate(-slope.exponent, -slope.high, -slope.low)
         return evidence(True, f"{fitted} on sampled rounds"), estimate
     falling = (np.diff(values[-6:]) < -1e-9 * values[-1]).all()
-    if slope.exponent > -0.03 and values[-3:].max() > np.median(values) / 2 and not falling:
+    level = slope.exponent > -0.03 and values[-3:].max() > np.median(values) / 2 and not falling
+    if level and _least_slope(rounds[live], values[live]) > -_horizon(sequence).slowest / 2:
         return evidence(False, f"{what} does not fall on sampled rounds"), Estimate(0, 0, 0)
     return unknown(f"{fitted}, which does not tell a power from a slower decay"), None
+
+
+def _least_slope(rounds: np.ndarray, values: np.ndarray) -> float:
+    """Scatter can hide a small power: the lower end of the later octaves' slope."""
+    x, y = (np.log(side[len(side) // 3 :].astype(float)) for side in (rounds, values))
+    line, covariance = np.polyfit(x, y, 1, cov=True)
+    return float(line[0] - stdtrit(len(x) - 2, 0.999) * np.sqrt(covariance[0, 0]))
 
 
 def _sinking(

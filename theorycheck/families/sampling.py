@@ -22,11 +22,13 @@ _SECONDS = 5.0
 @dataclass(frozen=True)
 class Horizon:
     """Sample up to round `last`, in every residue of `period`. If a formula `oscillates`, rare
-    rounds near its extremes and zeros may differ from all that are sampled."""
+    rounds near its extremes and zeros may differ from all that are sampled. Whatever fades in the
+    formulas does so at least like t^−`slowest`."""
 
     last: int = LAST
     period: int = 1
     oscillates: bool = False
+    slowest: float = np.inf
 
 
 def _is_small(sequence: Sum) -> bool:

@@ -91,7 +91,7 @@ def _is_defined_everywhere(constant: sp.Expr) -> bool:
 
 
 def _without_parameters(expr: sp.Expr) -> Lead:
-    if expr.has(sp.Piecewise, sp.Max, sp.Min):
+    if expr.has(sp.Piecewise):
         raise Undecided("cases and free parameters cannot be mixed")
     series = Tail().series(expr)
     scale, factor = series.lead
