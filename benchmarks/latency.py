@@ -11,7 +11,6 @@ import numpy as np
 
 import theorycheck as tc
 from benchmarks.speed import seconds, wall
-from theorycheck.theorem.logs import read_log
 
 SIZES = {"small": (3, 10**4), "usual": (100, 10**6), "ten times": (316, 10**7)}
 
@@ -36,7 +35,7 @@ def _jobs(rows, rounds):
         "simulate": (["study.toml"], lambda: tc.simulate("study.toml")),
         "fit": (
             ["log.csv", "--schedule", "t^0.7"],
-            lambda: tc.fit_rate(*read_log("log.csv"), schedule="t^0.7"),
+            lambda: tc.fit_rate("log.csv", schedule="t^0.7"),
         ),
         "verify": (["study.toml"], lambda: tc.verify("study.toml").to_dict()),
         "recheck": (["result.json"], lambda: tc.recheck("result.json")),

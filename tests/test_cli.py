@@ -85,7 +85,7 @@ def test_start_up_loads_only_what_is_needed(argv, absent):
     assert "theorycheck.cli" in loaded and not loaded & set(absent.split())
 
 
-@pytest.mark.parametrize("broken", ["cli.commands.schedule", "present.terminal.show"])
+@pytest.mark.parametrize("broken", ["cli.commands.schedule", "present.terminal.for_terminal"])
 def test_an_internal_error_has_its_own_status(cli, monkeypatch, broken):
     monkeypatch.setattr(f"theorycheck.{broken}", lambda _: 1 / 0)
     status, out, err = cli("schedule", "sqrt(t)", "--eps", 1, "--q", 1)

@@ -1,5 +1,4 @@
 import threading
-import time
 from fractions import Fraction
 
 import mpmath
@@ -170,7 +169,7 @@ def test_the_budget_ends_work_in_any_thread():
     def endless():
         while True:
             try:
-                time.sleep(0.01)
+                sum(range(1000))
             except Exception:
                 continue
 

@@ -124,3 +124,27 @@ def test_an_old_record_is_never_failed_for_what_has_changed_since():
 
 def test_a_listing_that_ran_out_of_time_is_not_a_false_one():
     assert tc.recheck(saved("nash") | {"vertices": None}).certificates.status == "unknown"
+
+
+def test_a_record_opens_files_only_if_allowed(tmp_path):
+    (file := tmp_path / "m.csv").write_text("3,-1\n-1,2\n")
+    record = tc.check_family(tc.Study(A=str(file))).to_dict()
+    record["inputs"]["game"]["A"] = str(file)
+    verdict = tc.recheck(record).certificates
+    assert verdict.status == "unknown" and "--allow-files" in verdict.reason
+    assert tc.recheck(record, allow_files=True).certificates.status == "holds"
+
+
+@pytest.mark.parametrize(
+    ("formula", "key", "same", "other"),
+    [
+        ("2 t^0.7 + 1", "formula", "1 + 2*t**0.7", "2*t**0.7"),
+        ("t/log(t + 1)", "predicted_rate", "log(t)**(-1)", "log(t)**(-2)"),
+        ("sqrt(t) log(t + 1)", "growth", "Θ(log(t)·t^(1/2))", "Θ(t^(1/2))"),
+        ("t^beta", "region", "(3/4 < Symbol('beta')) & (1 >= beta)", "(beta >= 3/4) & (beta <= 1)"),
+    ],
+)
+def test_formulas_are_compared_by_meaning(formula, key, same, other):
+    record = tc.check_schedule(formula, eps="1/4", q="oo").to_dict()
+    statuses = [tc.recheck(record | {key: text}).certificates.status for text in (same, other)]
+    assert statuses == ["holds", "fails"]

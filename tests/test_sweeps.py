@@ -4,12 +4,15 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 
+import psutil
 import pytest
 from conftest import PENNIES
 
 import theorycheck as tc
+from theorycheck.core import limits
 
 
 def test_a_sweep_saves_resumes_and_notices_changes(cli, tmp_path):
@@ -47,22 +50,46 @@ def test_a_sweep_saves_resumes_and_notices_changes(cli, tmp_path):
         grid = {"alpha": [0.4, 0.8], "learner.method": ["pgd"]}
         return tc.sweep("s.toml", grid, "out", rounds=2000, workers=1)
 
-    assert again().reused == 2
+    summary = (tmp_path / "out" / "sweep.csv").read_text()
+    assert (second := again()).reused == 2 and "sweep-1.csv" in second.notes[0]
+    assert (tmp_path / "out" / "sweep-1.csv").read_text() == summary
     next((tmp_path / "out" / "cells").iterdir()).write_text("{")
-    assert again().reused == 1
+    assert (third := again()).reused == 1 and not third.notes
     (tmp_path / "m.csv").write_text("1,-1\n-1,3\n")
     assert again().reused == 0
 
 
-def test_a_crash_loses_no_other_cell():
-    parent = os.getpid()
+def with_troublemakers(**where):
+    """Which cells end in an error: one kills its process, and one cannot be pickled."""
+    parent, lock = os.getpid(), threading.Lock()
 
     def fatal(t):
         return PENNIES if os.getpid() == parent else os._exit(1)
 
-    study = tc.Study(A=PENNIES, schedule="t")
-    cells = tc.sweep(study, {"game.A": [PENNIES, fatal, lambda t: PENNIES]}, rounds=50).cells
-    assert ["error" in cell for cell in cells] == [False, True, False]
+    games = [PENNIES, fatal, lambda t: lock and PENNIES, lambda t: print(t) or PENNIES]
+    cells = tc.sweep(tc.Study(A=PENNIES, schedule="t"), {"game.A": games}, rounds=50, **where).cells
+    return ["error" in cell for cell in cells]
+
+
+def test_a_troublemaker_harms_no_other_cell():
+    assert with_troublemakers() == [False, True, True, False]
+
+
+def test_a_sweep_with_nothing_to_plot(tmp_path):
+    study = tc.Study(A=[[1, 1], [1, 1]], schedule="t", rounds=50)
+    cells = tc.sweep(study, {"method": ["hedge", "foo"]}, tmp_path).cells
+    assert ["error" in cell for cell in cells] == [False, True]
+    assert (tmp_path / "sweep.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_workers_end_with_a_terminated_sweep(tmp_path):
+    options = ["--vary", "alpha=0.6,0.7", "--rounds", "1e11", "--workers", "2", "--out", tmp_path]
+    command = psutil.Popen([sys.executable, "-m", "theorycheck", "sweep", "periodic", *options])
+    while len(workers := command.children()) < 2 and command.poll() is None:
+        time.sleep(0.1)
+    command.terminate()
+    alive = psutil.wait_procs([command, *workers], timeout=10)[1]
+    assert len(workers) == 2 and all(process.status() == "zombie" for process in alive)
 
 
 @pytest.fixture
@@ -85,15 +112,16 @@ def cluster(tmp_path):
 
         with Client(scheduler_file=home / "address.json", timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
-        yield json.loads((home / "address.json").read_text())["address"], processes[1]
+        yield json.loads((home / "address.json").read_text())["address"], processes[1:]
     finally:
         for process in processes:
             process.kill()
             process.wait()
 
 
-def test_a_cluster_survives_a_killed_worker(cli, cluster, tmp_path):
-    address, worker = cluster
+def test_a_cluster_outlives_its_troubles(cli, cluster, tmp_path, monkeypatch):
+    address, (worker, other) = cluster
+    assert with_troublemakers(scheduler=address) == [False, True, True, False]
     (tmp_path / "m.csv").write_text("3,-1\n-1,2\n")
     study = tc.Study(A="m.csv", parameters={"a": 1}, schedule="t^a", rounds=3000)
     grid = {"a": [0.6, 0.7, 0.8, 0.9], "run.digits": [20, 100]}
@@ -107,3 +135,7 @@ def test_a_cluster_survives_a_killed_worker(cli, cluster, tmp_path):
     assert worker.poll() == -signal.SIGKILL
     for cell in cells:
         assert cell["result"] == tc.verify(study.replace(cell["parameters"])).to_dict()
+    other.kill()
+    monkeypatch.setattr(limits, "WORKER_SECONDS", 0.5)
+    with pytest.raises(tc.InputError, match="no workers"):
+        tc.sweep(study, grid, scheduler=address)

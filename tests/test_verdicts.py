@@ -160,7 +160,7 @@ def test_a_log_of_a_few_late_rounds():
 
 
 @pytest.mark.parametrize(
-    ("rounds", "gaps"), [([1, 2], [1]), ([1, 2], [1, np.nan]), ([1, 2], [1, -1]), ([], [])]
+    ("rounds", "gaps"), [([1, 2], [1]), ([1, 2], [1, np.inf]), ([1, 2], [1, -1]), ([], [])]
 )
 def test_bad_logs(rounds, gaps):
     with pytest.raises(tc.InputError):

@@ -18,7 +18,7 @@ _HOMES = {
     "falsify": "testing.falsify",
     "fit_rate": "theorem.fit",
     "load_study": "studies.study",
-    "nash_set": "games.nash",
+    "nash_set": "jobs.nash",
     "recheck": "referee.recheck",
     "simulate": "jobs.simulate",
     "sweep": "jobs.sweep",
@@ -29,8 +29,8 @@ __all__ = list(_HOMES)
 if TYPE_CHECKING:
     from theorycheck.core.errors import InputError as InputError
     from theorycheck.core.verdict import Verdict as Verdict
-    from theorycheck.games.nash import nash_set as nash_set
     from theorycheck.jobs.family import check_family as check_family
+    from theorycheck.jobs.nash import nash_set as nash_set
     from theorycheck.jobs.simulate import simulate as simulate
     from theorycheck.jobs.sweep import sweep as sweep
     from theorycheck.jobs.verify import verify as verify

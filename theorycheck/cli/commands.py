@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from decimal import Decimal
@@ -10,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import theorycheck as tc
-from theorycheck.core.errors import InputError, at
-from theorycheck.core.files import write
-from theorycheck.core.numbers import NUMBER, rational
+from theorycheck.cli import streams
+from theorycheck.cli.destinations import spare_inputs
+from theorycheck.core.errors import InputError
+from theorycheck.core.numbers import NUMBER
+from theorycheck.io import outputs
 
 
 def _items(text: str) -> list[str]:
@@ -49,7 +50,11 @@ def _assignments(texts: list[str], option: str) -> dict[str, str]:
 def _study(args: Namespace) -> Any:
     study = tc.load_study(args.study)
     changes = {name: _value(text) for name, text in _assignments(args.set, "--set").items()}
-    return study.replace(changes) if changes else study
+    study = study.replace(changes) if changes else study
+    spare_inputs(args, study.files.opened)
+    if args.picture == "path" and study.family.c.shape[0] != 3:
+        raise InputError("a path is drawn for games with three rows; choose another picture")
+    return study
 
 
 def _watched(job: Callable[..., Any], unit: str, *positional: Any, **options: Any) -> Any:
@@ -80,23 +85,19 @@ def family(args: Namespace) -> Any:
 
 
 def simulate(args: Namespace) -> Any:
-    options = {"rounds": args.rounds, "digits": args.digits, "series": bool(args.series)}
-    result = _watched(tc.simulate, "rounds", _study(args), **options)
-    if args.series:
-        result.to_csv(args.series)
-    return result
+    options = {"rounds": args.rounds, "digits": args.digits, "series": args.series or False}
+    return _watched(tc.simulate, "rounds", _study(args), **options)
 
 
 def fit(args: Namespace) -> Any:
-    from theorycheck.theorem.logs import read_log
-
     formula, step = _schedule_or_step(args.schedule, args.step)
-    return tc.fit_rate(*read_log(args.file, args.column), schedule=formula, step=step)
+    return tc.fit_rate(
+        args.file, schedule=formula, step=step, column=args.column, round_column=args.round_column
+    )
 
 
 def verify(args: Namespace) -> Any:
-    with at("--gap"):
-        gaps = {} if args.gap is None else {"gaps": [rational(args.gap)]}
+    gaps = {} if args.gap is None else {"gaps": [args.gap]}
     return _watched(
         tc.verify, "rounds", _study(args), rounds=args.rounds, digits=args.digits, **gaps
     )
@@ -109,8 +110,9 @@ def falsify(args: Namespace) -> Any:
     }
     options = {"method": args.method, "seed": args.seed, "examples": args.examples}
     result = _watched(tc.falsify, "studies", args.claim, **kinds, **options)
-    if args.study_out and result.study:
-        result.study.save(args.study_out)
+    if args.counterexample and result.study:
+        text = outputs.COUNTEREXAMPLE_MARK + result.study.to_toml()
+        outputs.write(args.counterexample, text, outputs.COUNTEREXAMPLE)
     return result
 
 
@@ -120,26 +122,28 @@ def sweep(args: Namespace) -> Any:
     options = {key: getattr(args, key) for key in ("rounds", "digits", "workers", "scheduler")}
     result = _watched(tc.sweep, "cells", _study(args), grid, args.out, **options)
     if failed := sum("error" in cell for cell in result.cells):
-        print(f"{failed} of {len(result.cells)} cells ended in an error", file=sys.stderr)
+        streams.message(f"{failed} of {len(result.cells)} cells ended in an error")
     return result
 
 
 def recheck(args: Namespace) -> Any:
-    return tc.recheck(args.file)
+    return tc.recheck(args.file, allow_files=args.allow_files)
 
 
 def examples(args: Namespace) -> None:
     from theorycheck.studies import shipped
 
     if args.name is None:
+        if args.copy is not None:
+            raise InputError("name the study to copy, as in: examples paper --out paper.toml")
         summaries = {name: shipped.summary(name) for name in shipped.names()}
-        lines = (f"{name:<25}{summary}" for name, summary in summaries.items())
-        print(json.dumps(summaries, indent=1) if args.json else "\n".join(lines))
+        lines = "\n".join(f"{name:<25}{summary}" for name, summary in summaries.items())
+        streams.output((json.dumps(summaries, indent=1) if args.json else lines) + "\n")
         return
     text = shipped.path(args.name).read_text("utf-8")
-    if args.study_out is None:
-        print(json.dumps({args.name: text}) if args.json else text.rstrip())
-    elif Path(args.study_out).exists():
-        raise InputError(f"{args.study_out} exists; name a new file")
+    if args.copy is None:
+        streams.output((json.dumps({args.name: text}) if args.json else text.rstrip()) + "\n")
+    elif Path(args.copy).is_file():
+        raise InputError(f"{args.copy} exists; name a new file")
     else:
-        write(args.study_out, text)
+        outputs.write(args.copy, text, outputs.STUDY)

@@ -9,12 +9,25 @@ from theorycheck import __version__
 
 _CONVENTION = "The row player minimises, and the step is 1/λ_t."
 _EXIT = "Exit status: 0 holds, 1 fails, 2 bad input, 3 unknown, 70 internal error."
+# Every command has these, so that one place can check and write the files.
+_FILE_OPTIONS = [
+    "file",
+    "study",
+    "plot",
+    "picture",
+    "report",
+    "latex",
+    "series",
+    "counterexample",
+    "out",
+]
 
 
 class _Command:
     def __init__(self, commands: Any, name: str, summary: str) -> None:
         description = f"{summary[0].upper()}{summary[1:]}. {_CONVENTION}"
         self.parser = commands.add_parser(name, help=summary, description=description, epilog=_EXIT)
+        self.parser.set_defaults(**dict.fromkeys(_FILE_OPTIONS))
         self.flag("--json", help="print the result as JSON")
 
     def add(self, name: str, value: str, text: str, **more: Any) -> None:
@@ -65,7 +78,7 @@ def _define(commands: Any) -> None:
     c.plot("family")
 
     c = _Command(commands, "nash", "find the exact Nash set of one game")
-    c.add("file", "FILE", "a .csv, .tsv, .npy or .nfg file")
+    c.add("file", "FILE", "a table, brackets or LaTeX; or .xlsx, .npy, .npz, .mat or .nfg")
     c.add("--point", "a,b,…", "also give this point's distance and projection")
     c.flag("--maximize", "--maximise", help="let the row player maximise")
     c.plot("set")
@@ -80,6 +93,7 @@ def _define(commands: Any) -> None:
     c.add("--schedule", "FORMULA", "λ_t")
     c.step()
     c.add("--column", "NAME", "the column that holds the gaps")
+    c.add("--round-column", "NAME", "the column that holds the rounds")
     c.plot("gap")
 
     c = _Command(commands, "falsify", "search for a counterexample to a claim")
@@ -90,7 +104,7 @@ def _define(commands: Any) -> None:
     c.add("--method", "NAME", "the one method to search")
     c.add("--seed", "N", "the seed of the search (default: 0)", default=0)
     c.add("--examples", "N", "the most studies to try (default: 300)", default=300)
-    c.add("--out", "STUDY", "write the counterexample here", dest="study_out")
+    c.add("--out", "STUDY", "write the counterexample here", dest="counterexample")
 
     c = _Command(commands, "sweep", "verify a study over a grid")
     c.run()
@@ -102,10 +116,11 @@ def _define(commands: Any) -> None:
 
     c = _Command(commands, "recheck", "check a saved result")
     c.add("file", "RESULT.json", "the output of any command with --json")
+    c.flag("--allow-files", help="open the local files that the record names")
 
     c = _Command(commands, "examples", "list the shipped studies, or copy one out")
     c.add("name", "NAME", "the study to print or copy", nargs="?")
-    c.add("--out", "STUDY", "copy it here", dest="study_out")
+    c.add("--out", "STUDY", "copy it here", dest="copy")
 
 
 def parse(argv: Sequence[str]) -> Namespace:

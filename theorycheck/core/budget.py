@@ -1,32 +1,58 @@
-"""A time budget that works in any thread, where a signal would reach only the main one."""
+"""A budget of processor time. It works in any thread, and a busy machine does not shorten it."""
 
 import ctypes
 import threading
+import time
 from collections.abc import Callable
 from typing import TypeVar
+
+import flint
+import mpmath
 
 from theorycheck.core.errors import Undecided
 
 T = TypeVar("T")
+# FLINT's and mpmath's precisions are shared between threads, and SymPy changes the second. Only
+# the holder of this lock may do so.
+PRECISION_LOCK = threading.RLock()
+_AGAIN = 0.25
+
+
+def _clock_of_this_thread() -> Callable[[], float]:
+    """Another thread can read it. Where the system has none, the process's clock stands in."""
+    if not hasattr(time, "pthread_getcpuclockid"):
+        return time.process_time
+    clock = time.pthread_getcpuclockid(threading.get_ident())
+    return lambda: time.clock_gettime(clock)
 
 
 def within(seconds: float, work: Callable[[], T]) -> T:
-    """The result of `work`, or Undecided once `seconds` have passed."""
+    """The result of `work`, or Undecided once it has used `seconds` of processor time."""
+    with PRECISION_LOCK:
+        precisions = mpmath.mp.prec, flint.ctx.prec
+        try:
+            return _until_expired(seconds, work)
+        finally:
+            # The work may be cut off between raising a precision and restoring it.
+            mpmath.mp.prec, flint.ctx.prec = precisions
 
+
+def _until_expired(seconds: float, work: Callable[[], T]) -> T:
     # A class per call keeps nested budgets apart; `except Exception` must not swallow it.
     class Expired(BaseException):
         pass
 
-    thread = ctypes.c_ulong(threading.get_ident())
+    thread, clock = ctypes.c_ulong(threading.get_ident()), _clock_of_this_thread()
+    deadline = clock() + seconds
     done, firing = threading.Event(), threading.Lock()
 
     def watch() -> None:
-        wait = seconds
-        while not done.wait(wait):
+        left = seconds
+        while not done.wait(max(left, 0.01) if left > 0 else _AGAIN):
             with firing:
-                if not done.is_set():
+                # It fires again and again, in case a finaliser swallows it.
+                if not done.is_set() and (left := deadline - clock()) <= 0:
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Expired))
-            wait = 0.25  # again, in case a finaliser swallowed it
 
     try:
         try:

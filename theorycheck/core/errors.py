@@ -1,5 +1,6 @@
 """The two ways in which a question goes unanswered."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -7,6 +8,9 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Bad input. The message names the place and the remedy."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
 
 
 class Undecided(Exception):
@@ -19,7 +23,7 @@ def at(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from error.__cause__
+        raise type(error)(f"{place}: {error}") from error.__cause__
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
@@ -28,6 +32,11 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if close := get_close_matches(word.lower(), by_lower, n=1):
         return f"did you mean '{by_lower[close[0]]}'?"
     return "choose from " + ", ".join(by_lower.values())
+
+
+def printable(text: str) -> str:
+    """Without the characters that a terminal would obey, or that reorder a line."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", " ", text)
 
 
 def brief(value: object, width: int = 60) -> str:

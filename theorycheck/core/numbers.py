@@ -4,6 +4,7 @@ import numbers
 import re
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, brief
@@ -36,6 +37,11 @@ def _decimal(text: str) -> Fraction:
     if len(exponent) > 8 or max(len(digits), abs(int(exponent or 0))) > limits.NUMBER_DIGITS:
         raise InputError(f"'{brief(text)}' has more than {limits.NUMBER_DIGITS:,} digits")
     return Fraction(*Decimal(text).as_integer_ratio())
+
+
+def decimal_text(number: Any, digits: int | None) -> str:
+    """One of mpmath's numbers, to this many digits."""
+    return number.context.nstr(number, digits) if number else "0.0"
 
 
 def whole(value: object, name: str, least: int, most: int) -> int:

@@ -7,12 +7,14 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_name
 
 from theorycheck.core.errors import InputError
-from theorycheck.core.files import PathLike, write
+from theorycheck.core.numbers import decimal_text
 from theorycheck.core.result import Result
 from theorycheck.dynamics.audit import Inequality
 from theorycheck.dynamics.methods.learner import Learner
 from theorycheck.dynamics.played import Certainty
 from theorycheck.dynamics.windows import Window
+from theorycheck.io.series import series_file
+from theorycheck.io.text import PathLike
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,18 +51,15 @@ class RunResult(Result):
 
     def number(self, value: Any) -> float | str:
         """A float, or a decimal string at high precision."""
-        if self.digits is None:
-            return float(value)
-        return value.context.nstr(value, self.digits) if value else "0.0"
+        return float(value) if self.digits is None else decimal_text(value, self.digits)
 
     def to_csv(self, path: PathLike) -> None:
         """Write the gap and the strategy of every round."""
         if self.gaps is None or self.strategies is None:
             raise InputError("this run kept no series; simulate it with series=True")
-        lines = [",".join(["round", "gap", *(f"x{i + 1}" for i in range(len(self.x)))])]
-        for t, (gap, x) in enumerate(zip(self.gaps, self.strategies), self.first_round):
-            lines.append(",".join([str(t), *(str(self.number(value)) for value in (gap, *x))]))
-        write(path, "\n".join(lines) + "\n")
+        with series_file(path, self.digits) as file:
+            file.begin(len(self.x))
+            file.add(self.first_round, self.gaps, self.strategies)
 
     def _window(self, window: Window) -> dict[str, Any]:
         found = {

@@ -21,6 +21,7 @@ from theorycheck.dynamics.windows import Window, Windows, window_end
 from theorycheck.families.terms import Sum
 from theorycheck.formula.domain import first_round
 from theorycheck.formula.floats import UndefinedAt
+from theorycheck.io.series import SeriesFile
 
 _PRECISE_BLOCK, _RESTARTS = 2048, 20
 
@@ -29,7 +30,8 @@ _PRECISE_BLOCK, _RESTARTS = 2048, 20
 class Plan:
     """`watch` sees the windows after each block, and may name a reason to stop. With a
     `reference` strategy, the run checks inequality (A) against it. A float64 run that is not
-    `checked` skips mpmath, and claims no certain round."""
+    `checked` skips mpmath, and claims no certain round. A `series` is kept in memory, unless it
+    has a `file`."""
 
     rounds: int
     digits: int | None = None
@@ -37,6 +39,7 @@ class Plan:
     reference: np.ndarray | None = None
     checked: bool = True
     watch: Callable[[Windows], str | None] = lambda windows: None
+    file: SeriesFile | None = None
 
 
 def starting_round(c: Sum, learner: Learner) -> int:
@@ -46,10 +49,10 @@ def starting_round(c: Sum, learner: Learner) -> int:
 def run(c: Sum, learner: Learner, plan: Plan) -> RunResult:
     first = starting_round(c, learner)
     game = Game(c, learner.schedule, distinct_columns=learner.rule is None)
-    if plan.series and plan.rounds * (c.shape[0] + 1) > limits.SERIES_NUMBERS:
-        raise InputError(
-            f"a series holds at most {limits.SERIES_NUMBERS:,} numbers; play fewer rounds"
-        )
+    # In memory, one of mpmath's numbers takes the room of many floats.
+    most = limits.SERIES_NUMBERS // (30 + plan.digits // 16 if plan.digits and not plan.file else 1)
+    if plan.series and plan.rounds * (c.shape[0] + 1) > most:
+        raise InputError(f"this series may hold at most {most:,} numbers; play fewer rounds")
     for _ in range(_RESTARTS):
         if first > plan.rounds:
             raise InputError(
@@ -99,6 +102,8 @@ def _run_from(first: int, game: Game, learner: Learner, plan: Plan) -> RunResult
     # One assignment commits a block, so that Ctrl-C finds a consistent state.
     done: tuple[Windows, Played | None, Inequality | None] = (), None, None
     stopped = "rounds"
+    if plan.file:
+        plan.file.begin(game.shape[0])
     try:
         for start, count in _pieces(first, plan.rounds, longest):
             windows, _, inequality = done
@@ -114,7 +119,10 @@ def _run_from(first: int, game: Game, learner: Learner, plan: Plan) -> RunResult
                 audit.add(block, played)
                 if reason or block.last in (plan.rounds, window_end(start)):
                     inequality = audit.check(played)
-            series += [played] * plan.series
+            if plan.file:
+                plan.file.add(start, played.gaps, played.strategies)
+            elif plan.series:
+                series.append(played)
             done = windows, played, inequality
             if reason:
                 stopped = reason
@@ -126,7 +134,7 @@ def _run_from(first: int, game: Game, learner: Learner, plan: Plan) -> RunResult
     windows, last, inequality = done
     assert last is not None
     arrays: dict[str, Any] = {}
-    for name in ("gaps", "strategies") if plan.series else ():
+    for name in ("gaps", "strategies") if series else ():
         joined = np.concatenate([np.array(getattr(played, name)) for played in series])
         arrays[name] = joined[: windows[-1].last - first + 1]
     notes = [f"rounds start at t = {first}, from which every formula is defined and λ_t > 0"]

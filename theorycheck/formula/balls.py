@@ -1,7 +1,6 @@
 """Formulas at single points, rigorously: exact rationals where possible, else Arb's balls."""
 
 import operator
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
@@ -11,6 +10,7 @@ from typing import Any
 import sympy as sp
 from flint import arb, ctx, fmpq, fmpz
 
+from theorycheck.core.budget import PRECISION_LOCK
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.nodes import Mod, Root, canonical, lowered, t
 
@@ -19,7 +19,6 @@ Point = Mapping[sp.Symbol, Value]
 Rule = Callable[[Point], Value]
 
 _EXACT_BITS = 1 << 14
-_lock = threading.RLock()
 
 
 class Undefined(ArithmeticError):
@@ -33,7 +32,7 @@ class Unsure(Undecided):
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
     """FLINT's precision is shared between threads, so only one may hold it."""
-    with _lock:
+    with PRECISION_LOCK:
         before, ctx.prec = ctx.prec, bits
         try:
             yield

@@ -1,6 +1,5 @@
 """The row player's whole set of optimal strategies."""
 
-import os
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
@@ -13,7 +12,6 @@ from theorycheck.core.numbers import rational
 from theorycheck.core.result import Result
 from theorycheck.games.matrix import Matrix, Vector
 from theorycheck.games.polytope import Polytope
-from theorycheck.games.reading import read_matrix
 from theorycheck.games.sharpness import sharpness, square_root, squared_distance
 from theorycheck.games.solve import solve_game
 
@@ -118,15 +116,3 @@ class NashSet(Result):
         if self.point is not None:
             found |= {"distance": self.distance(self.point), "projection": self.project(self.point)}
         return found
-
-
-def nash_set(matrix: Any, *, maximize: bool = False, point: Any = None) -> NashSet:
-    """The optimal strategies of the row player, who minimises xᵀMy unless `maximize` is set.
-
-    `matrix` is a nested list, an array, a SymPy matrix or a path. In a Gambit file player 1
-    always maximises. With `point`, the result also records its distance and projection.
-    """
-    if isinstance(matrix, str | os.PathLike):
-        matrix, by_format = read_matrix(matrix)
-        maximize = maximize or by_format
-    return NashSet(Matrix.of(matrix), maximize, point)

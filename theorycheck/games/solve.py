@@ -1,6 +1,5 @@
 """One optimal pair: CVXPY proposes the supports, and exact arithmetic certifies or repairs."""
 
-import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,12 +37,15 @@ def solved(problem: Any, solver: str, **options: Any) -> bool:
     """Run a CVXPY problem; its answer may be used only if this returns True."""
     import cvxpy as cp
 
+    # The steps of Problem.solve, less its warnings: no filter could hide those from one thread.
     try:
-        with warnings.catch_warnings(action="ignore"):
-            problem.solve(solver=solver, **options)
+        data, chain, inverse = problem.get_problem_data(solver, solver_opts=options)
+        solution = chain.invert(chain.solve_via_data(problem, data, solver_opts=options), inverse)
     except (cp.SolverError, ValueError):
         return False
-    return problem.status == cp.OPTIMAL
+    if solution.status == cp.OPTIMAL:
+        problem.unpack(solution)
+    return bool(solution.status == cp.OPTIMAL)
 
 
 def approximate(unit: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:

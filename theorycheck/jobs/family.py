@@ -11,4 +11,5 @@ from theorycheck.studies.study import as_study
 def check_family(study: Any) -> FamilyResult:
     """Is the study's split C_t = A_t + E_t decomposable? Given C_t alone, find a split."""
     study = as_study(study)
-    return replace(check(study.family), study=study)
+    result = check(study.family)
+    return replace(result, study=study, notes=(*study.files.notes, *result.notes))

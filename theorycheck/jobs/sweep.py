@@ -4,9 +4,9 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
-from itertools import product
+from itertools import count, product
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -14,14 +14,20 @@ from typing import Any
 from theorycheck import __version__
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
-from theorycheck.core.files import PathLike, read_text, write
 from theorycheck.core.numbers import NUMBER, whole
 from theorycheck.core.result import Result
+from theorycheck.io import outputs
+from theorycheck.io.text import PathLike, read_text
 from theorycheck.jobs.workers import Job, on_cluster, on_cores
 from theorycheck.studies.document import portable
 from theorycheck.studies.study import Study, as_study
 
 DEFAULT_ROUNDS = 100_000
+_SUMMARY = {
+    "sweep.csv": outputs.SWEEP_TABLE,
+    "sweep.json": outputs.SWEEP_RECORD,
+    "sweep.png": outputs.PICTURE,
+}
 _COLUMNS = {
     "guarantee": ("guarantee",),
     "theorem": ("theorem", "status"),
@@ -49,6 +55,7 @@ class SweepResult(Result):
     grid: dict[str, list]
     cells: list[dict[str, Any]]
     reused: int
+    notes: tuple[str, ...] = ()
     kind = "sweep"
 
     def table(self) -> list[dict[str, Any]]:
@@ -68,7 +75,7 @@ class SweepResult(Result):
         rows, text = self.table(), io.StringIO()
         lines: list[Any] = [rows[0].keys(), *(row.values() for row in rows)]
         csv.writer(text).writerows(map(_inert, line) for line in lines)
-        write(path, text.getvalue())
+        outputs.write(path, text.getvalue(), outputs.SWEEP_TABLE)
 
     def fields(self) -> dict[str, Any]:
         return {"inputs": {"study": self.study, "vary": self.grid}, "cells": self.cells}
@@ -96,7 +103,7 @@ def sweep(
     Cells are saved in `out` as they finish, and a rerun reuses those whose study is unchanged.
     """
     study = as_study(study)
-    horizon = rounds or study.rounds or study.family.c.length or DEFAULT_ROUNDS
+    horizon = study.rounds or study.family.c.length or DEFAULT_ROUNDS if rounds is None else rounds
     digits = study.digits if digits is None else whole(digits, "digits", 1, limits.DIGITS)
     study = study.replace(
         {"run.rounds": whole(horizon, "rounds", 1, limits.ROUNDS), "run.digits": digits}
@@ -126,16 +133,27 @@ def sweep(
     for k, outcome in on_cluster(jobs, scheduler) if scheduler else on_cores(jobs, workers):
         outcomes[k] = outcome
         if folder and "result" in outcome:
-            write(files[k], json.dumps(outcome["result"]))
+            outputs.write(files[k], json.dumps(outcome["result"]), outputs.RECORD)
         if progress:
             progress(len(outcomes), len(settings))
     cells = [{"parameters": _shown(setting)} | outcomes[k] for k, setting in enumerate(settings)]
     shown = {name: [_shown({name: v})[name] for v in values] for name, values in grid.items()}
     result = SweepResult(study, shown, cells, reused)
-    if folder:
-        result.to_csv(folder / "sweep.csv")
-        write(folder / "sweep.json", json.dumps(result.to_dict()))
-        result.save_plot(folder / "sweep.png")
+    return _summarised(result, folder) if folder else result
+
+
+def _summarised(result: SweepResult, folder: Path) -> SweepResult:
+    record = result.to_dict()
+    earlier = _saved(folder / "sweep.json", "sweep")
+    if earlier and earlier.get("inputs") != record["inputs"]:
+        free = next(k for k in count(1) if not any(folder.glob(f"sweep-{k}.*")))
+        for file in filter(Path.exists, (folder / name for name in _SUMMARY)):
+            file.rename(file.with_stem(f"sweep-{free}"))
+        note = f"the summary of another grid was there, and is kept as sweep-{free}.csv and .json"
+        result = replace(result, notes=(note,))
+    outputs.write(folder / "sweep.json", json.dumps(record), _SUMMARY["sweep.json"])
+    result.to_csv(folder / "sweep.csv")
+    result.save_plot(folder / "sweep.png")
     return result
 
 
@@ -166,6 +184,8 @@ def _folder(out: PathLike) -> Path:
         (Path(out) / "cells").mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{out}: cannot be used as a folder ({error.strerror})") from None
+    for name, kind in _SUMMARY.items():
+        outputs.check_destination(Path(out) / name, kind)
     return Path(out)
 
 
@@ -174,9 +194,9 @@ def _fingerprint(cell: Study) -> str:
     return sha256(json.dumps([__version__, cell.to_dict()]).encode()).hexdigest()[:32]
 
 
-def _saved(file: Path) -> dict[str, Any] | None:
+def _saved(file: Path, kind: str = "verify") -> dict[str, Any] | None:
     try:
         saved = json.loads(read_text(file))
     except ValueError:
         return None
-    return saved if isinstance(saved, dict) and saved.get("kind") == "verify" else None
+    return saved if isinstance(saved, dict) and saved.get("kind") == kind else None

@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from theorycheck.core.errors import at
-from theorycheck.core.files import PathLike, write
+from theorycheck.core.errors import InputError, at
+from theorycheck.core.numbers import rational
 from theorycheck.core.result import Result
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
 from theorycheck.dynamics.result import RunResult
 from theorycheck.families.check import check
 from theorycheck.families.result import FamilyResult
-from theorycheck.jobs.simulate import Progress, play
+from theorycheck.io import outputs
+from theorycheck.io.text import PathLike
+from theorycheck.jobs.simulate import Progress, horizon, play
 from theorycheck.studies.study import Study, as_study
 from theorycheck.theorem.assumption import check_assumption
 from theorycheck.theorem.fit import FitResult, predicted_exponent
@@ -88,7 +90,7 @@ class VerifyResult(Result, Premises):
 
     def save_report(self, path: PathLike) -> None:
         """Write one self-contained HTML page."""
-        write(path, import_module("theorycheck.present.page").report(self))
+        outputs.write(path, import_module("theorycheck.present.page").report(self), outputs.REPORT)
 
     def deciding(self) -> list[Verdict]:
         contract = [self.schedule.assumption1, self.family.decomposable, self.theorem]
@@ -124,11 +126,19 @@ def verify(
 
     The result also says how many rounds guarantee each of `gaps`.
     """
-    study = as_study(study)
+    study, targets = as_study(study), tuple(map(_target, gaps))
+    horizon(study, rounds, digits)
     known = premises(study)
     proved = known.details.level == "last-iterate"
     run = play(study, rounds, digits, progress=progress, reference=known.point, proved=proved)
-    return replace(conclude(study, known, run), targets=tuple(map(float, gaps)))
+    return replace(conclude(study, known, run), targets=targets)
+
+
+def _target(gap: object) -> float:
+    with at("gap"):
+        if not 1e-300 < (number := rational(gap)) < 1e300:
+            raise InputError("must be a positive number, such as 0.01")
+    return float(number)
 
 
 def conclude(

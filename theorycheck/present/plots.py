@@ -9,11 +9,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from theorycheck.core.errors import InputError, suggest
-from theorycheck.core.files import PathLike, write
 from theorycheck.families.evidence import norms
 from theorycheck.families.sampling import FLOOR
 from theorycheck.formula.floats import evaluate
 from theorycheck.formula.nodes import t
+from theorycheck.io import outputs
+from theorycheck.io.text import PathLike
 from theorycheck.present import regions, simplex
 from theorycheck.present.style import ACCENT, COLOURS, INK, literal
 
@@ -92,6 +93,8 @@ def comparison(result: Any, ax: Any) -> None:
         look = {"marker": marker, "color": colour, "ls": dashes, "ms": 4, "lw": 1, "mfc": "white"}
         ax.plot(*np.reshape(live, (-1, 2)).T, markevery=3, label=literal(label), **look)
     ax.set(xscale="log", yscale="log", xlabel="round $t$", ylabel="largest gap in each window")
+    if not any(len(line.get_xdata()) for line in ax.lines):
+        ax.set(xlim=(1, 1e6), ylim=(1e-6, 1), title="no cell has a gap above rounding")
     ax.legend(frameon=False, fontsize="small")
 
 
@@ -106,6 +109,11 @@ _PICTURES: dict[str, dict[str, Any]] = {
 }
 
 
+def check_picture(result_kind: str, kind: str) -> None:
+    if kind not in (pictures := _PICTURES[result_kind]):
+        raise InputError(f"there is no picture '{kind}'; {suggest(kind, pictures)}")
+
+
 def plot(result: Any, ax: Any = None, kind: str | None = None, **options: Any) -> Any:
     result = getattr(result, "verification", None) or result
     if (pictures := _PICTURES.get(result.kind)) is None:
@@ -114,8 +122,7 @@ def plot(result: Any, ax: Any = None, kind: str | None = None, **options: Any) -
         kind = "region"
     if kind is None and len(getattr(result, "cells", ())) > 8:
         kind = "map"
-    if (kind := kind or next(iter(pictures))) not in pictures:
-        raise InputError(f"there is no picture '{kind}'; {suggest(kind, pictures)}")
+    check_picture(result.kind, kind := kind or next(iter(pictures)))
     if ax is None:
         from matplotlib import pyplot
 
@@ -133,7 +140,7 @@ def render(result: Any, format_: str, **options: Any) -> bytes:
 
 
 def save(result: Any, path: PathLike, **options: Any) -> None:
-    write(path, render(result, picture_format(path), **options))
+    outputs.write(path, render(result, picture_format(path), **options), outputs.PICTURE)
 
 
 def picture_format(path: PathLike) -> str:

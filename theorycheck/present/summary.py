@@ -170,6 +170,9 @@ def _simulate(result: Any) -> list[Section]:
 
 def _fit(result: Any) -> list[Section]:
     section = Section("Fitted rate")
+    if result.columns:
+        rounds = result.columns["round"] or "the number of the row"
+        section.add("columns", f"round: {rounds}; gap: {result.columns['gap']}")
     section.add("gap = o(λ_t/t)", result.rate)
     if result.slope:
         section.add(
@@ -232,8 +235,8 @@ def _sweep(result: Any) -> list[Section]:
         fitted = "" if exponent is None else f"; fitted exponent {exponent:.2f}"
         reason = f"guarantee: {cell['result']['guarantee']}{fitted}"
         section.add(label, Verdict(theorem["status"], theorem["basis"], reason))
-    if result.reused:
-        section.notes = (f"{result.reused} of {len(result.cells)} cells were already saved",)
+    reused = f"{result.reused} of {len(result.cells)} cells were already saved"
+    section.notes = (*[reused] * bool(result.reused), *result.notes)
     return [section]
 
 

@@ -1,7 +1,6 @@
 """Results and progress in a terminal."""
 
 import io
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from theorycheck.core.errors import printable
 from theorycheck.core.verdict import Verdict
 from theorycheck.present.summary import sections
 
@@ -19,11 +19,18 @@ _STYLES = {"holds": "green", "fails": "bold red", "unknown": "yellow"}
 
 def _text(text: str, style: str = "") -> Text:
     """Never markup, and never a control sequence."""
-    return Text(re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text), style)
+    return Text(printable(text), style)
 
 
-def show(result: Any, console: Console | None = None) -> None:
-    console = console or Console(width=None if sys.stdout.isatty() else 160)
+def for_terminal(result: Any) -> str:
+    """In the colours and the width of standard output."""
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    with console.capture() as captured:
+        _show(result, console)
+    return captured.get()
+
+
+def _show(result: Any, console: Console) -> None:
     parts = sections(result)
     width = max((len(label) for part in parts for label, _ in part.rows), default=0)
     for k, section in enumerate(parts):
@@ -50,7 +57,7 @@ def show(result: Any, console: Console | None = None) -> None:
 
 def as_text(result: Any) -> str:
     buffer = io.StringIO()
-    show(result, Console(file=buffer, width=120, color_system=None, force_jupyter=False))
+    _show(result, Console(file=buffer, width=120, color_system=None, force_jupyter=False))
     return buffer.getvalue().rstrip()
 
 

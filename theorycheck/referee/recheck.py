@@ -4,41 +4,23 @@ import inspect
 import json
 import math
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import reduce
-from operator import getitem
 from typing import Any
 
 import theorycheck as tc
 from theorycheck.core.errors import InputError, at, brief
-from theorycheck.core.files import read_text
 from theorycheck.core.result import FORMAT, Result
 from theorycheck.core.verdict import Verdict, all_of, evidence, proof, unknown
 from theorycheck.dynamics.windows import Window
 from theorycheck.formula.reading import parse
 from theorycheck.games.matrix import Matrix
+from theorycheck.io.text import read_text
 from theorycheck.referee.certificates import Check, growth_checks, nash_checks
+from theorycheck.referee.comparison import compare, from_another_version
 from theorycheck.referee.form import FORMS, Malformed, faults
+from theorycheck.studies.document import FileNotAllowed
 from theorycheck.theorem.fit import fit_windows, predicted_exponent
-
-# Wording may change between releases, and a replay has a fixed horizon.
-_IGNORED = {
-    "reason",
-    "latex",
-    "remedy",
-    "notes",
-    "missing",
-    "name",
-    "stopped",
-    "processor",
-    "format",
-    "version",
-}
-_BUDGETED = ("vertices",), ("sharpness",)
-_MISSING = "missing"
-_RUN = ("run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality")
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,10 +39,11 @@ class RecheckResult(Result):
         return {"certificates": self.certificates, "checks": checks}
 
 
-def recheck(result: Any) -> RecheckResult:
+def recheck(result: Any, *, allow_files: bool = False) -> RecheckResult:
     """Check a result, given as the path of its JSON, as its dict, or as itself.
 
-    An internal error is raised, and never becomes a verdict.
+    A record may come from anyone, so the local files that it names are opened only with
+    `allow_files`. An internal error is raised, and never becomes a verdict.
     """
     if isinstance(result, str | os.PathLike):
         with at(result):
@@ -82,11 +65,13 @@ def recheck(result: Any) -> RecheckResult:
     try:
         if fault := next(faults(record, FORMS[kind]), None):
             raise Malformed(fault)
-        checks = list(_checks(dict(record)))
+        checks = list(_checks(dict(record), "." if allow_files else None))
     except Malformed as error:
         checks = [("form", proof(False, f"the record is incomplete or malformed: {error}"))]
+    except FileNotAllowed as error:
+        checks = [("repeat", _not_allowed(error))]
     except InputError as error:
-        if not _from_another_version(record):
+        if not from_another_version(record):
             raise
         checks = [("repeat", unknown(f"this version refuses the record's inputs: {error}"))]
     # Evaluation may be out of reach; that limits the check, and does not count against the record.
@@ -94,14 +79,14 @@ def recheck(result: Any) -> RecheckResult:
     return RecheckResult(all_of(deciding, "every check agrees with the record"), checks)
 
 
-def _from_another_version(record: Mapping[str, object]) -> bool:
-    return record.get("version") != tc.__version__
+def _not_allowed(error: FileNotAllowed) -> Verdict:
+    return unknown(f"{error}; if you trust the record, allow that (--allow-files, allow_files=)")
 
 
-def _checks(record: dict[str, Any]) -> Iterator[Check]:
+def _checks(record: dict[str, Any], folder: str | None) -> Iterator[Check]:
     kind, inputs = record["kind"], record["inputs"]
     if kind == "sweep":
-        yield from _sweep_checks(record)
+        yield from _sweep_checks(record, folder)
         return
     if kind == "nash":
         yield from nash_checks(record)
@@ -111,7 +96,7 @@ def _checks(record: dict[str, Any]) -> Iterator[Check]:
         yield "repeat", unknown("the study has a Python function, which a record cannot hold")
         return
     if kind == "falsify" and record["verification"]:
-        yield from _checks(record["verification"])
+        yield from _checks(record["verification"], folder)
         shown = record["verification"]
         broken = (
             shown.get("claim", shown["theorem"])["status"] == record["claim"]["status"] == "fails"
@@ -129,11 +114,11 @@ def _checks(record: dict[str, Any]) -> Iterator[Check]:
             ),
         )
         return
-    label, scope, again = _repeat(record)
-    yield label, _compare(record, again.to_dict(), scope)
+    label, scope, again = _repeat(record, folder)
+    yield label, compare(record, again.to_dict(), scope)
 
 
-def _repeat(record: dict[str, Any]) -> tuple[str, str, Result]:
+def _repeat(record: dict[str, Any], folder: str | None) -> tuple[str, str, Result]:
     kind, inputs = record["kind"], record["inputs"]
     if kind == "nash":
         scope = "exact arithmetic finds the same set again, so no vertex is missing"
@@ -159,7 +144,7 @@ def _repeat(record: dict[str, Any]) -> tuple[str, str, Result]:
         if not inputs.keys() <= inspect.signature(tc.falsify).parameters.keys() - {"progress"}:
             raise Malformed("record.inputs has a key that is no option of the search")
         return "repeat", "the same search again finds nothing", tc.falsify(**inputs)
-    study = tc.Study.from_dict(inputs)
+    study = tc.Study.from_dict(inputs, folder=folder)
     if kind == "family":
         return (
             "repeat",
@@ -188,89 +173,13 @@ def _window(numbers: list) -> Window:
         raise Malformed(f"a window has {len(numbers)} numbers") from None
 
 
-def _sweep_checks(record: dict[str, Any]) -> Iterator[Check]:
-    base = tc.Study.from_dict(record["inputs"]["study"])
+def _sweep_checks(record: dict[str, Any], folder: str | None) -> Iterator[Check]:
+    base = tc.Study.from_dict(record["inputs"]["study"], folder=folder)
     for number, cell in enumerate(record["cells"], 1):
         if "result" in cell:
-            verdicts = [recheck(cell["result"]).certificates]
+            verdicts = [recheck(cell["result"], allow_files=folder is not None).certificates]
             if base.replace(cell["parameters"]).to_dict() != cell["result"]["inputs"]:
                 reason = "its study is not the one that its parameters give"
-                other = _from_another_version(record)
+                other = from_another_version(record)
                 verdicts.append(unknown(reason) if other else proof(False, reason))
             yield f"cell {number}", all_of(verdicts, "a replay agrees")
-
-
-def _compare(record: dict[str, Any], again: dict[str, Any], scope: str) -> Verdict:
-    places = list(_differences(record, again, ()))
-    if _from_another_version(record):
-        # A key that the record lacks claims nothing, and a weaker bound is still a bound.
-        places = [place for place in places if place[1] is not _MISSING and not _weaker(*place)]
-        if any(_estimated(record, place[0]) for place in places):
-            places = [place for place in places if not _estimated(record, place[0])]
-            scope += "; M or rounds_needed is that version's estimate, and is not confirmed"
-    if not places:
-        return proof(True, scope) if record["kind"] == "nash" else evidence(True, scope)
-    ours, theirs = (r["run"] if record["kind"] == "verify" else r for r in (again, record))
-    if "processor" in ours and theirs.get("processor") != ours["processor"] and not ours["digits"]:
-        # Another processor rounds differently, and may take another path once it is uncertain.
-        sure = sum(window["last"] <= ours["certain_until"] for window in ours["windows"])
-        early = [
-            p
-            for p in places
-            if "windows" in p[0][:2]
-            and p[0][0] != "fit"
-            and p[0][-2:-1] in [(k,) for k in range(sure)]
-        ]
-        if not early and sure < len(ours["windows"]) and all(p[0][0] in _RUN for p in places):
-            return unknown(
-                f"the replay agrees up to round {ours['certain_until']:,}, where the path stops "
-                "being certain; the record comes from another processor"
-            )
-    path, recorded, found = places[0]
-    where = ".".join(map(str, path))
-    if all(p[0] in _BUDGETED and None in p[1:] for p in places):
-        return unknown(f"{where} was found within the time budget only once of the two times")
-    if _from_another_version(record) and record["kind"] != "nash":
-        version = brief(record.get("version", "unknown"))
-        return unknown(f"{where} differs, but the record is from version {version}")
-    return (proof if record["kind"] == "nash" else evidence)(
-        False, f"{where} is recorded as {brief(recorded)}, but is {brief(found)}"
-    )
-
-
-def _weaker(path: tuple, recorded: object, found: object) -> bool:
-    is_bound = path[-1] == "bound" or (path[0], path[-1]) == ("rounds_needed", "rounds")
-    numbers = int | float
-    return (
-        is_bound
-        and isinstance(recorded, numbers)
-        and isinstance(found, numbers)
-        and recorded >= found
-    )
-
-
-def _estimated(record: Mapping, path: tuple) -> bool:
-    """Whether version 0.1.0 gave this number as an estimate, which a bound need not match."""
-    if record.get("version", "0.1.0") != "0.1.0":
-        return False
-    if path[-1] in ("bound", "bound_basis"):
-        return reduce(getitem, path[:-1], record).get("bound_basis") == "evidence"
-    return path[0] == "rounds_needed"
-
-
-def _differences(recorded: Any, found: Any, path: tuple) -> Iterator[tuple[tuple, Any, Any]]:
-    if isinstance(found, dict) and isinstance(recorded, dict):
-        for key in found:
-            if key not in _IGNORED and key != "inputs":
-                yield from _differences(recorded.get(key, _MISSING), found[key], (*path, key))
-    elif isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
-        for k, pair in enumerate(zip(recorded, found)):
-            yield from _differences(*pair, (*path, k))
-    elif isinstance(found, float) and isinstance(recorded, int | float):
-        noise = 1e-13 if set(path) & set(_RUN) else 0
-        if abs(recorded) > sys.float_info.max or not math.isclose(
-            recorded, found, rel_tol=1e-9, abs_tol=noise
-        ):
-            yield path, recorded, found
-    elif recorded != found:
-        yield path, recorded, found

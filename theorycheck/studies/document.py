@@ -1,10 +1,8 @@
 """A study as a document: its keys, the files that it names, and its portable form."""
 
 import os
-import re
-import tomllib
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -12,14 +10,13 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from theorycheck.core.errors import InputError, at, suggest
-from theorycheck.core.files import PathLike, read_text
-from theorycheck.core.numbers import MINUS_SIGNS
+from theorycheck.core.errors import InputError, at, brief, suggest
 from theorycheck.core.result import plain
 from theorycheck.families.sources import Stack
 from theorycheck.formula.writing import source_text
 from theorycheck.games.matrix import Matrix
-from theorycheck.games.reading import read_array, read_matrix
+from theorycheck.io.arrays import read_npy
+from theorycheck.io.matrices import READERS, read_matrix
 
 Document = dict[str, dict[str, Any]]
 
@@ -32,17 +29,34 @@ SECTIONS: dict[str, tuple[str, ...] | None] = {
     "run": ("rounds", "digits", "rate"),
 }
 _FORMS = {"cycle": (), "stack": ("sha256",), "uniform": ("shape", "seed", "fresh")}
-_FILE = re.compile(r".+\.(csv|tsv|txt|dat|npy|nfg|xlsx?)", re.IGNORECASE)
 _INLINE_NUMBERS = 1_000_000
 
 
-def read_toml(path: PathLike) -> dict[str, Any]:
-    text = read_text(path).translate(MINUS_SIGNS | str.maketrans("“”\xa0", '"" '))
-    try:
-        return tomllib.loads("\n".join(text.splitlines()), parse_float=Decimal)
-    except (ValueError, RecursionError, ArithmeticError) as error:
-        hint = "formulas and fractions go in quotes, and LaTeX in single quotes, as in '\\sqrt{t}'"
-        raise InputError(f"is not valid TOML: {error}; {hint}") from None
+class FileNotAllowed(InputError):
+    """A document that may open no file names one."""
+
+
+@dataclass
+class Files:
+    """Opens the files that a study names, within `folder`; with None it opens none.
+
+    It keeps their paths, which no output may replace, and says how they were read.
+    """
+
+    folder: Path | None
+    opened: list[Path] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def read(self, name: str | os.PathLike[str]) -> Matrix | Stack:
+        if self.folder is None:
+            raise FileNotAllowed(f"it names the file {brief(name)}")
+        self.opened.append(path := self.folder / name)
+        with at(path):
+            if path.suffix.lower() == ".npy" and (array := read_npy(path)).ndim == 3:
+                return Stack(array, str(path.resolve()))
+        payoffs = read_matrix(path)
+        self.notes += [f"{name}: {note}" for note in payoffs.notes]
+        return -payoffs.matrix if payoffs.maximised else payoffs.matrix
 
 
 def known_keys(table: Any, allowed: Iterable[str] | None) -> dict[str, Any]:
@@ -65,7 +79,7 @@ def known_keys(table: Any, allowed: Iterable[str] | None) -> dict[str, Any]:
     return found
 
 
-def normalise(document: Any, folder: Path) -> Document:
+def normalise(document: Any, files: Files) -> Document:
     """Every section under its proper keys, with files read, so that nothing else is needed."""
     given, result = known_keys(document, SECTIONS), {}
     for section, keys in SECTIONS.items():
@@ -74,19 +88,14 @@ def normalise(document: Any, folder: Path) -> Document:
     for section in ("matrices", "game"):
         for key, spec in result[section].items():
             with at(f"{section}.{key}"):
-                result[section][key] = _load(spec, folder)
+                result[section][key] = _load(spec, files)
     return result
 
 
-def _load(spec: Any, folder: Path, depth: int = 0) -> Any:
-    if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _FILE.fullmatch(spec)):
-        path = folder / spec
-        with at(path):
-            array = read_array(path) if path.suffix.lower() == ".npy" else None
-            if array is not None and array.ndim == 3:
-                return Stack(array, str(path.resolve()))
-        matrix, maximised = read_matrix(path)
-        return -matrix if maximised else matrix
+def _load(spec: Any, files: Files, depth: int = 0) -> Any:
+    names_a_file = isinstance(spec, str) and os.path.splitext(spec)[1].lower() in READERS
+    if names_a_file or isinstance(spec, os.PathLike):
+        return files.read(spec)
     if isinstance(spec, np.ndarray) and spec.dtype.kind in "fiub":
         return Stack(spec) if spec.ndim == 3 else Matrix.of(spec)
     if not isinstance(spec, Mapping):
@@ -96,9 +105,9 @@ def _load(spec: Any, folder: Path, depth: int = 0) -> Any:
     form = next((key for key in map(str.lower, spec) if key in _FORMS), None)
     spec = known_keys(spec, (form, *_FORMS[form]) if form else _FORMS)
     if form == "stack":
-        return _stack(spec, folder)
+        return _stack(spec, files)
     if form == "cycle" and isinstance(spec[form], list | tuple) and depth < 3:
-        return {form: [_load(item, folder, depth + 1) for item in spec[form]]}
+        return {form: [_load(item, files, depth + 1) for item in spec[form]]}
     if form != "uniform":
         raise InputError(
             'write { cycle = ["P", "-P"] }, { stack = "rounds.npy" } or { uniform = … }'
@@ -106,16 +115,17 @@ def _load(spec: Any, folder: Path, depth: int = 0) -> Any:
     return spec
 
 
-def _stack(spec: dict[str, Any], folder: Path) -> Stack:
+def _stack(spec: dict[str, Any], files: Files) -> Stack:
     source = spec["stack"]
     try:
-        stack = _load(np.array(source, float) if isinstance(source, list) else source, folder, 3)
+        source = np.array(source, float) if isinstance(source, list) else source
     except (TypeError, ValueError) as error:
         raise InputError(f"the stack cannot be read: {error}") from None
+    stack = _load(source, files, 3)
     if not isinstance(stack, Stack):
         raise InputError("a stack is a .npy file with the shape (rounds, rows, columns)")
     if "sha256" in spec and spec["sha256"] != _digest(stack):
-        raise InputError(f"{source} has changed since this study was saved")
+        raise InputError(f"{brief(source)} has changed since this study was saved")
     return stack
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
+from copy import deepcopy
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,6 @@ import tomli_w
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, at, brief, suggest
-from theorycheck.core.files import PathLike, write
 from theorycheck.core.numbers import rational
 from theorycheck.dynamics.methods.learner import ALIASES, INDEX, METHODS, Learner
 from theorycheck.dynamics.methods.mirror import mirror_map, x
@@ -24,8 +24,11 @@ from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.reading import constant, parse, parse_schedule
 from theorycheck.formula.tokens import greek
 from theorycheck.games.matrix import Vector
+from theorycheck.io import outputs
+from theorycheck.io.text import PathLike
+from theorycheck.io.toml import read_toml
 from theorycheck.studies import shipped
-from theorycheck.studies.document import SECTIONS, known_keys, normalise, portable, read_toml
+from theorycheck.studies.document import SECTIONS, Files, known_keys, normalise, portable
 
 _HOMES = {key: section for section, keys in SECTIONS.items() for key in keys or ()}
 _RIVALS = {"schedule": ["step"], "step": ["schedule"], "C": ["A", "E"], "A": ["C"]}
@@ -46,17 +49,22 @@ class Study:
                 document.setdefault(_HOMES[key], {})[key] = value
             else:
                 document[key] = value
-        self._read(document, Path(), name)
+        self._read(document, Files(Path()), name)
 
     @classmethod
-    def from_dict(cls, document: Any, *, folder: PathLike = ".", name: str = "study") -> Study:
-        """From a document with the sections of a study file; paths are relative to `folder`."""
+    def from_dict(
+        cls, document: Any, *, folder: PathLike | None = ".", name: str = "study"
+    ) -> Study:
+        """From a document with the sections of a study file; paths are relative to `folder`.
+
+        With None for the folder, the document may name no file.
+        """
         study = cls.__new__(cls)
-        study._read(document, Path(folder), name)
+        study._read(document, Files(None if folder is None else Path(folder)), name)
         return study
 
-    def _read(self, document: Any, folder: Path, name: str) -> None:
-        self.name, self.folder, self.document = name, folder, normalise(document, folder)
+    def _read(self, document: Any, files: Files, name: str) -> None:
+        self.name, self.files, self.document = name, files, normalise(document, files)
         self.parameters: dict[str, sp.Expr] = {}
         for key, value in self.document["parameters"].items():
             with at(f"parameters.{key}"):
@@ -146,7 +154,9 @@ class Study:
                 for rival in _RIVALS.get(key, ()):
                     table.pop(rival, None)
             table[key] = value
-        return Study.from_dict(document, folder=self.folder, name=self.name)
+        study = Study.__new__(Study)
+        study._read(document, deepcopy(self.files), self.name)
+        return study
 
     def locate(self, name: str) -> list[str]:
         """The section and the keys that `name` stands for."""
@@ -170,7 +180,7 @@ class Study:
     def save(self, path: PathLike) -> None:
         if self.has_function:
             raise InputError("a study with a Python function cannot be saved; use a stack")
-        write(path, self.to_toml())
+        outputs.write(path, self.to_toml(), outputs.STUDY)
 
     @property
     def has_function(self) -> bool:
@@ -213,7 +223,9 @@ def load_study(path: PathLike) -> Study:
             f"'{path}' is no file and no shipped study; {suggest(str(path), shipped.names())}"
         )
     with at(path):
-        return Study.from_dict(read_toml(file), folder=file.parent, name=file.stem)
+        study = Study.from_dict(read_toml(file), folder=file.parent, name=file.stem)
+    study.files.opened.append(file)
+    return study
 
 
 def as_study(study: Any) -> Study:

@@ -1,17 +1,19 @@
 """Does a run's gap fall as o(λ_t/t)? A finite run gives evidence, never proof."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sympy as sp
 
 from theorycheck.asymptotics.empirical import Slope
-from theorycheck.core.errors import at
+from theorycheck.core.errors import InputError, at
 from theorycheck.core.result import Result
 from theorycheck.core.verdict import Verdict
 from theorycheck.dynamics.windows import Windows
 from theorycheck.formula.reading import parse_schedule
 from theorycheck.formula.writing import source_text
+from theorycheck.io.logs import read_log
 from theorycheck.theorem.logs import windows_of
 from theorycheck.theorem.target import Target, proved_orders
 from theorycheck.theorem.trend import Trend
@@ -26,6 +28,7 @@ class FitResult(Result):
     predicted: float | None
     windows: Windows
     schedule: sp.Expr
+    columns: dict[str, str | None] | None = None
     kind = "fit"
 
     @property
@@ -56,19 +59,33 @@ class FitResult(Result):
             "exponent": self.exponent,
             "interval": self.interval,
             "predicted": self.predicted,
-        }
+        } | ({"columns": self.columns} if self.columns else {})
 
 
 def fit_rate(
-    rounds: Any, gaps: Any = None, *, schedule: object = None, step: object = None
+    rounds: Any,
+    gaps: Any = None,
+    *,
+    schedule: object = None,
+    step: object = None,
+    column: str | None = None,
+    round_column: str | None = None,
 ) -> FitResult:
     """Fit the envelope of logged gaps, and compare it with λ_t/t.
 
-    Given one sequence, it holds the gaps of the rounds 1, 2, ….
+    Given one sequence, it holds the gaps of the rounds 1, 2, …. Given the path of a log,
+    `column` may name its gaps and `round_column` its rounds. A NaN is a round not logged.
     """
     with at("schedule" if step is None else "step"):
         expr = parse_schedule(schedule, step)
         predicted = predicted_exponent(expr)
+    if isinstance(rounds, str | os.PathLike):
+        log = read_log(rounds, column, round_column)
+        with at(rounds):
+            windows = windows_of(log.rounds, log.gaps, expr)
+        return replace(fit_windows(windows, expr, predicted), columns=log.columns)
+    if column or round_column:
+        raise InputError("columns are chosen only in a file; give its path")
     rounds, gaps = (None, rounds) if gaps is None else (rounds, gaps)
     return fit_windows(windows_of(rounds, gaps, expr), expr, predicted)
 

@@ -1,6 +1,7 @@
 """Compilation, cached on disk between processes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -23,4 +24,8 @@ def compiled(function: Callable[..., Any], variant: str = "", keep: bool = True)
     numba's cache watches only the function's own file, so the name carries a hash of the others.
     """
     function.__qualname__ = f"{function.__name__}_{variant}_{_sources()}"
-    return njit(cache=keep, nogil=True, _nrt=False, **OPTIONS)(function)
+    dispatcher = njit(nogil=True, _nrt=False, **OPTIONS)(function)
+    if keep:
+        with suppress(RuntimeError):  # no folder can be written, so each process compiles
+            dispatcher.enable_caching()
+    return dispatcher

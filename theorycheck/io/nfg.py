@@ -7,11 +7,13 @@ from typing import Any
 from theorycheck.core.errors import InputError, at, brief
 from theorycheck.core.numbers import MINUS_SIGNS, rational, whole
 from theorycheck.games.matrix import Matrix, check_shape
+from theorycheck.io.tables import Payoffs
 
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|[{}]|[^\s,{}"]+|"', re.DOTALL)
+_ROUNDING = Fraction(1, 10**14)
 
 
-def read_nfg(text: str) -> Matrix:
+def read_nfg(text: str) -> Payoffs:
     """Player 1's payoffs in a constant-sum game of two players."""
     items = _nest(text.translate(MINUS_SIGNS))
     header = [str(item).upper() for item in items[:2]]
@@ -34,18 +36,31 @@ def read_nfg(text: str) -> Matrix:
         pairs = [body[k : k + 2] for k in range(0, len(body), 2)]
     if len(pairs) != m * n or any(len(pair) != 2 for pair in pairs):
         raise InputError(f"a {m}×{n} game needs {m * n} pairs of payoffs; complete the list")
-    payoffs, total = [[Fraction(0)] * n for _ in range(m)], None
+    numbers = []
     for k, pair in enumerate(pairs):
-        j, i = divmod(k, m)
-        with at(f"row {i + 1}, column {j + 1}"):
-            payoffs[i][j], other = map(rational, pair)
-            total = payoffs[i][j] + other if total is None else total
-            if payoffs[i][j] + other != total:
-                raise InputError(
-                    f"the payoffs sum to {brief(payoffs[i][j] + other)} here and to {brief(total)} "
-                    "in row 1, column 1; only constant-sum games are read"
-                )
-    return Matrix.of(payoffs)
+        with at(_place(k, m)):
+            numbers.append([rational(payoff) for payoff in pair])
+    in_floats = any(re.search("[.eE]", payoff) for pair in pairs for payoff in pair)
+    is_exact = _check_constant_sum(numbers, m, _ROUNDING * in_floats)
+    matrix = Matrix.of([[own for own, _ in numbers[i::m]] for i in range(m)])
+    remark = "the sums differ by float rounding; player 1's payoffs are used as written"
+    return Payoffs(matrix, maximised=True, remark=None if is_exact else remark)
+
+
+def _place(k: int, rows: int) -> str:
+    return f"row {k % rows + 1}, column {k // rows + 1}"
+
+
+def _check_constant_sum(pairs: list[list[Fraction]], rows: int, rounding: Fraction) -> bool:
+    """Whether the sums agree exactly. They must agree up to this share of their terms."""
+    total, unit = sum(pairs[0], Fraction()), max(abs(payoff) for payoff in pairs[0])
+    for k, pair in enumerate(pairs):
+        if abs(sum(pair, -total)) > rounding * max(unit, abs(pair[0]), abs(pair[1])):
+            raise InputError(
+                f"{_place(k, rows)}: the payoffs sum to {brief(sum(pair))} here and to "
+                f"{brief(total)} in row 1, column 1; only constant-sum games are read"
+            )
+    return all(sum(pair) == total for pair in pairs)
 
 
 def _unquoted(items: list[Any]) -> list[Any]:

@@ -1,0 +1,1 @@
+"""Users' files: reading them as they were meant, and writing without harm."""
