@@ -1,8 +1,10 @@
 """Inputs that invite a wrong answer. Each must be right, unknown or refused, as its case says."""
 
 import math
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 import sympy as sp
 from conftest import cases
@@ -121,3 +123,30 @@ def test_no_wrong_answer(case, cli):
         assert record[key]["status"] in ({truth, "unknown"} if name in HARD else {truth})
     if name in FACTS:
         assert FACTS[name](record)
+
+
+def is_as_stated(right, record):
+    """Whether the record has the value, the shape, the exponent or the verdict that is right."""
+    if found := re.match(r"value (\S+?),? ", right + " "):
+        return record["value"] == found[1]
+    if found := re.search(r"(\d)×(\d) game", right):
+        return np.shape(record["inputs"]["matrix"]) == (int(found[1]), int(found[2]))
+    if found := re.match(r"exponent (-[\d.]*\d)", right):
+        return abs(record["exponent"] - float(found[1])) < 0.01
+    if found := re.match(r"(\w+) fails", right):
+        return record[found[1]]["status"] == "fails"
+    if record["kind"] == "sweep":
+        return ["error" in cell for cell in record["cells"]] == ["error" in right] * 2
+    return "hold" in right and record.get("assumption1", record.get("decomposable"))["basis"]
+
+
+@pytest.mark.parametrize("case", cases("files"))
+def test_files_are_read_right_and_kept(case, cli):
+    for path, text in case["files"].items():
+        Path(path).write_text(text, "utf-8")
+    status, record, messages = cli(*case["command"], "--json")
+    if status == 2:
+        assert re.search("refusal|unchanged|single quotes", case["right"]) and ";" in messages
+    else:
+        assert is_as_stated(case["right"], record) and (status == 0 or "fails" in case["right"])
+    assert {path: Path(path).read_text("utf-8") for path in case["files"]} == case["files"]

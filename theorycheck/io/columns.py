@@ -62,7 +62,7 @@ def read_columns(path: PathLike) -> list[Column]:
     if ending == ".xlsx":
         return _from_grid(Grid(read_xlsx(path)))
     text = read_text(path)
-    if text.lstrip().startswith(("{", "[{", "[[", "[\n")):
+    if ending in (".json", ".jsonl") or text.lstrip().startswith(("{", "[{", "[[", "[\n")):
         return _from_json(text)
     return _from_pairs(text) or _from_plain_numbers(text) or _from_grid(read_grid(text))
 

@@ -12,8 +12,10 @@ from theorycheck.io.cells import Row, is_number, is_word, with_decimal_points
 _SPACES = "\xa0\u202f\u2009"
 _TYPOGRAPHY = MINUS_SIGNS | str.maketrans(_SPACES + "’", "   '", "\u200b\ufeff")
 _GROUPING_SPACE = re.compile(rf"(?<=\d)[{_SPACES}](?=\d{{3}}(?!\d))")
-# A comment, Excel's note on the separator, or a rule. "#1,3,-1" may be a labelled row.
-_ASIDE = re.compile(r"\s*([#%](\s|$)|##|#[^\W\d][^,;\t]*$|(?i:sep=)|[-=+|:_ ]*[-=_]{3}[-=+|:_ ]*$)")
+# A comment, a fence, Excel's note on the separator, or a rule. "#1,3,-1" may be a labelled row.
+_ASIDE = re.compile(
+    r"\s*([#%](\s|$)|##|#[^\W\d][^,;\t]*$|```|(?i:sep=)|[-=+|:_ ]*[-=_]{3}[-=+|:_ ]*$)"
+)
 _SAMPLE = 100
 
 

@@ -36,7 +36,7 @@ def read_literal(text: str) -> Payoffs | None:
     text = text.translate(MINUS_SIGNS)
     if "\\begin{" in text:
         return _latex(re.sub(r"(?<!\\)%.*", "", text))
-    code = re.sub(r"(?m)(^\s*%|#|//).*", "", text)
+    code = re.sub(r"(?m)(^\s*%|#|//|```).*", "", text)
     opening = _OPENING.match(code)
     return _bracketed(code[opening.end() :]) if opening else None
 
