@@ -21,19 +21,21 @@ PACKAGE = Path(__file__).resolve().parent.parent / "theorycheck"
 PROVERS = {
     "asymptotics": "branches crosscheck expansion growth independence monotone series size tail "
     "wobbles",
-    "families": "check clauses clusters degenerate germs prover regimes structure",
+    "families": "check clauses",
+    "families/prove": "clusters degenerate germs prover regimes structure",
     "games": "solve",
-    "theorem": "assumption conditions guarantee leads region schedule",
+    "schedules": "conditions leads region schedule",
+    "theorems": "assumption hypotheses standing",
 }
 FILES = [
     PACKAGE / folder / f"{name}.py" for folder, names in PROVERS.items() for name in names.split()
 ]
 # Elsewhere only the CHECKS count.
-OTHER_FILES = [PACKAGE / "dynamics" / "fast" / "engine.py"]
+OTHER_FILES = [PACKAGE / "dynamics/kernels/fast/engine.py", *PACKAGE.glob("theorems/results/*.py")]
 # Methods, functions and attributes, each with the answer that lets an argument go on.
 CHECKS = {
     **dict.fromkeys(["recurs", "dense", "meets", "takes", "_is_nearly_smooth", "_saddle"], True),
-    **dict.fromkeys(["nondegenerate", "persistent", "whole_is_all", "summable"], True),
+    **dict.fromkeys(["nondegenerate", "persistent", "whole_is_all", "can_move_into_e"], True),
     "crosscheck": None,
     "over": 0.0,
 }

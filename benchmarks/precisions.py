@@ -11,7 +11,7 @@ from fractions import Fraction
 import mpmath
 
 import theorycheck as tc
-from theorycheck.dynamics.methods.learner import METHODS
+from theorycheck.dynamics.match import METHODS
 
 PRECISIONS = [*range(5, 131), 200, 300, 617, 1000, 2000]
 ROUNDS = 6

@@ -7,18 +7,22 @@ import sys
 from collections import Counter
 
 from benchmarks import known
+from theorycheck.evidence.conclusion import Judge
+from theorycheck.evidence.target import Target
+from theorycheck.evidence.trend import Trend
 from theorycheck.jobs.simulate import play
-from theorycheck.jobs.verify import conclude, premises
-from theorycheck.theorem.fit import fit_windows
+from theorycheck.theorems.guarantee import guarantee
+from theorycheck.theorems.premises import premises_of
 
 
 def verdicts(study, horizons):
     """At each horizon the fit of `verify`, and that of `fit`, which does not know the game."""
-    before = premises(study)
+    before = premises_of(study.family, study.match)
     for rounds in horizons:
-        run = play(study, rounds, None, reference=before.point)
-        alone = fit_windows(run.windows, study.learner.schedule, None)
-        yield rounds, {"verify": conclude(study, before, run).fit.rate, "fit": alone.rate}
+        run = play(study, rounds, None, reference=before.standing.reference)
+        trend = Trend(run.windows, Target(study.learner.schedule))
+        judge = Judge(before, guarantee(before), run)
+        yield rounds, {"verify": judge.verdict(trend), "fit": trend.verdict()}
 
 
 def score(cases, horizons):

@@ -16,7 +16,8 @@ to T, with u = x_s. Its first divergence is 0, so M_k ≤ (1 + Lk/N)·b_s + c wi
 Take n = T/2. By Theorem A the first term is o(1/T). In the games named, L = 0 and w is of the
 order of E_t. A summable sequence of order t^a·log^b t is o(1/(t·log t)), which covers the second
 term. In a periodic game x moves by O(1/λ_t) within a period, so the argument applies to whole
-periods, with the gaps of one period weighted by their steps.
+periods, with the gaps of one period weighted by their steps. Lemma "Nearly periodic" of lemmas.md
+extends this to games that settle quickly.
 
 Machine: the recursion of the means, and the harmonic sum (z3, SymPy).
 Prose: the summation of Lemma 1, the limits, and the periodic case.

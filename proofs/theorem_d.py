@@ -5,8 +5,12 @@ schedule with α < 1, and for λ_t = Θ(t) if x* is interior; on the boundary, �
 t^−κ with κ > 0. For every monotone schedule, f_t = o(λ_t/t).
 
 Proof. (A) bounds D_t = KL(x*, x_t), so the weights on the support of x* stay above some b > 0.
-There log z ≤ z − 1 gives D_t ≤ ‖x_t − x*‖₁/b, and with (H) Lemma 1 becomes the contraction D_(t+1)
-≤ (1 − μ′η_t)·D_t + C·η_t·e_t, where e_t = η_t + t^−m. So the excess of D_t over C·max e/μ′ shrinks
+There log z ≤ z − 1 gives D_t ≤ ‖x_t − x*‖₁/b, and with (H) Lemma 1 becomes the contraction
+
+    D_(t+1)  ≤  (1 − μ′η_t)·D_t + η_t·(ρ_t + δ_t + K_t·η_t),        (D)
+
+with μ′ = μb/√d for d rows. The last term is C·η_t·e_t, where e_t = η_t + t^−m. So the excess of D_t
+over C·max e/μ′ shrinks
 by the factor exp(−μ′·Σ η_t). From T/2 to T that factor is below every power of T if α < 1, a
 constant below 1 if λ_t = Θ(t), and O(λ_T/T) for a monotone schedule.
 

@@ -9,9 +9,13 @@ from theorycheck.cli import main
 
 os.environ["MPLBACKEND"] = "Agg"
 settings.register_profile(
-    "quick", max_examples=25, derandomize=True, database=None, deadline=None,
+    "quick",
+    max_examples=25,
+    derandomize=True,
+    database=None,
+    deadline=None,
     suppress_health_check=list(HealthCheck),
-)  # fmt: skip
+)
 settings.load_profile("quick")
 
 ROOT = Path(__file__).parent.parent

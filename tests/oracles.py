@@ -49,9 +49,13 @@ def nash(matrix):
 def lp_value(matrix):
     m, n = matrix.shape
     return linprog(
-        [0] * m + [1], np.hstack([matrix.T, -np.ones((n, 1))]), np.zeros(n),
-        [[1] * m + [0]], [1], [(0, None)] * m + [(None, None)],
-    ).fun  # fmt: skip
+        [0] * m + [1],
+        np.hstack([matrix.T, -np.ones((n, 1))]),
+        np.zeros(n),
+        [[1] * m + [0]],
+        [1],
+        [(0, None)] * m + [(None, None)],
+    ).fun
 
 
 def project(z):

@@ -15,7 +15,7 @@ from theorycheck.families.bound import bound
 from theorycheck.formula.intervals import value_range
 from theorycheck.formula.reading import parse
 from theorycheck.studies import shipped
-from theorycheck.theorem.horizon import guaranteed_gaps
+from theorycheck.theorems.horizon import guaranteed_gaps
 
 MATRICES = {
     "P": PENNIES,
@@ -37,12 +37,18 @@ def test_enclosures_hold_the_values_of_random_formulas():
 @pytest.mark.parametrize(
     ("text", "first", "last", "value"),
     [
-        ("(-2)^t", 1, 5, -32), ("(t - 9)^(t % 4)", 1, 8, -216), ("t % (-3)", 1, 9, -2),
-        ("(t/2) % 3", 1, 9, 2.5), ("1/(t - 4.5)", 1, 9, -2), ("sqrt(t - 4)", 1, 8, 0),
-        ("gamma(t/2)", 2, 4, 0.887), ("t^3 * (t == 77)", 1, inf, 77**3),
-        ("log(t)^9/t", 3, inf, log(8103) ** 9 / 8103), ("floor(t/3)", 10**20, 10**20, 10**20 // 3),
+        ("(-2)^t", 1, 5, -32),
+        ("(t - 9)^(t % 4)", 1, 8, -216),
+        ("t % (-3)", 1, 9, -2),
+        ("(t/2) % 3", 1, 9, 2.5),
+        ("1/(t - 4.5)", 1, 9, -2),
+        ("sqrt(t - 4)", 1, 8, 0),
+        ("gamma(t/2)", 2, 4, 0.887),
+        ("t^3 * (t == 77)", 1, inf, 77**3),
+        ("log(t)^9/t", 3, inf, log(8103) ** 9 / 8103),
+        ("floor(t/3)", 10**20, 10**20, 10**20 // 3),
     ],
-)  # fmt: skip
+)
 def test_awkward_values_are_enclosed(text, first, last, value):
     low, high = value_range(parse(text), first, last)
     assert low <= value <= high
@@ -57,17 +63,24 @@ def test_ends_are_rounded_outward():
 @pytest.mark.parametrize(
     ("text", "supremum"),
     [
-        ("t/(t + 1)", 1), ("log(t)/t", log(3) / 3), ("sin(t)/t", sin(1)), ("(1 + 1/t)^t", e),
-        ("t sin(1/t)", 1), ("sqrt(t + 1) - sqrt(t)", 2**0.5 - 1),
+        ("t/(t + 1)", 1),
+        ("log(t)/t", log(3) / 3),
+        ("sin(t)/t", sin(1)),
+        ("(1 + 1/t)^t", e),
+        ("t sin(1/t)", 1),
+        ("sqrt(t + 1) - sqrt(t)", 2**0.5 - 1),
         ("t^5 exp(-t/100)", (500 / e) ** 5),
-        ("2^t/(2^t + 1)", 1), ("t^2/factorial(t)", 2), ("t (-1/2)^t", 0.5), ("min(t, 100)", 100),
-        ("t/2^floor(log2(t))", 2), ("1 + 50 t/(t^2 + 1) + 10^6 (t == 123457)", 10**6 + 1),
+        ("2^t/(2^t + 1)", 1),
+        ("t^2/factorial(t)", 2),
+        ("t (-1/2)^t", 0.5),
+        ("min(t, 100)", 100),
+        ("t/2^floor(log2(t))", 2),
+        ("1 + 50 t/(t^2 + 1) + 10^6 (t == 123457)", 10**6 + 1),
         ("1/(1 + (t - 10^15)^2)", 1),
     ],
-)  # fmt: skip
+)
 def test_m_is_near_the_supremum(text, supremum):
-    found, basis = bound_of([[text]])
-    assert basis == "proof" and supremum <= found <= 1.02 * supremum
+    assert supremum <= bound_of([[text]]) <= 1.02 * supremum
 
 
 def test_m_sees_a_narrow_peak():
@@ -76,8 +89,8 @@ def test_m_sees_a_narrow_peak():
 
 
 def test_m_is_exact_for_whole_numbers_and_otherwise_rounded_up():
-    assert bound_of("M")[0] == 8
-    assert bound_of([["1", "1e-30"]])[0] > 1
+    assert bound_of("M") == 8
+    assert bound_of([["1", "1e-30"]]) > 1
     assert "0.333334 (a bound" in repr(tc.check_family(tc.Study(A=[["1/3"]])))
 
 
@@ -101,26 +114,26 @@ def test_m_is_exact_for_whole_numbers_and_otherwise_rounded_up():
 )
 def test_m_bounds_every_round(parts):
     a = tc.Study(matrices=MATRICES, A=" + ".join(["M/3", *parts])).family.a
-    assert abs(a.at(np.arange(1, 600))).sum(axis=(1, 2)).max() <= bound(a)[0] < 200
+    assert abs(a.at(np.arange(1, 600))).sum(axis=(1, 2)).max() <= bound(a) < 200
 
 
 def test_m_of_cycles_noise_stacks_and_functions():
-    assert bound_of({"cycle": ["M", "-3 M"]})[0] == 24
-    assert bound_of("N")[0] == pytest.approx(27)
+    assert bound_of({"cycle": ["M", "-3 M"]}) == 24
+    assert bound_of("N") == pytest.approx(27)
     stack = np.ones((5000, 2, 2))
     stack[4321] = -7
-    assert bound_of({"stack": stack}) == (pytest.approx(28), "proof")
-    assert bound_of(lambda t: PENNIES) == bound_of([["t"]]) == (None, None)
+    assert bound_of({"stack": stack}) == pytest.approx(28)
+    assert bound_of(lambda t: PENNIES) is bound_of([["t"]]) is None
 
 
 @pytest.mark.parametrize("name", shipped.names())
 def test_shipped_studies_have_m(name):
-    assert bound(tc.load_study(name).family.a)[1] == "proof"
+    assert bound(tc.load_study(name).family.a) is not None
 
 
 def exact_quotients(study, u, rounds):
     """The right side of (A) over Σ η_t for every T, with a linear program for each round."""
-    start, hedge = np.array(study.learner.start, float), study.learner.method == "hedge"
+    start, hedge = np.array(study.learner.start, float), study.match.method == "hedge"
     right = (u * np.log(u / start)).sum() if hedge else ((u - start) ** 2).sum() / 2
     steps, quotients = 0, []
     for t, c in enumerate(study.family.c.at(np.arange(1, rounds + 1)), 1):
@@ -165,10 +178,13 @@ def test_rare_large_steps_do_not_stand_for_their_window():
 @pytest.mark.parametrize(
     "game",
     [
-        {"A": {"cycle": ["P", "-P", "3 P"]}}, {"A": "P sin(t)"}, {"A": "P t/(t + 1)"},
-        {"A": "M + D/sqrt(t)", "E": "N/t"}, {"A": "M (1 + 1/t)^t", "E": "D log(t)/t"},
+        {"A": {"cycle": ["P", "-P", "3 P"]}},
+        {"A": "P sin(t)"},
+        {"A": "P t/(t + 1)"},
+        {"A": "M + D/sqrt(t)", "E": "N/t"},
+        {"A": "M (1 + 1/t)^t", "E": "D log(t)/t"},
     ],
-)  # fmt: skip
+)
 def test_ordinary_studies_get_a_horizon(game):
     study = tc.Study(matrices=MATRICES, **game, schedule="3 t^0.65")
     assert tc.verify(study, rounds=10).rounds_for(0.01)

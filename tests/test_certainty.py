@@ -10,9 +10,9 @@ from conftest import PENNIES, RPS
 
 import theorycheck as tc
 from benchmarks import enclosures, precisions
-from theorycheck.dynamics.fast import engine, values
-from theorycheck.dynamics.methods.learner import METHODS
-from theorycheck.dynamics.precise import values as precise_values
+from theorycheck.dynamics.kernels.fast import engine, values
+from theorycheck.dynamics.kernels.precise import values as precise_values
+from theorycheck.dynamics.match import METHODS
 from theorycheck.formula import floats
 from theorycheck.formula.reading import parse
 
@@ -66,15 +66,20 @@ def test_error_bounds_hold_on_random_formulas(long_double):
 @pytest.mark.parametrize(
     ("text", "round_"),
     [
-        ("sin(pi*t/99991)", 99990), ("cos(pi*t/99991)", 49995), ("(t + 1) % 2", 2**53 + 1),
-        ("t**(7/10)", 10**12 + 1), ("sqrt(t + 1) - sqrt(t)", 10**9),
+        ("sin(pi*t/99991)", 99990),
+        ("cos(pi*t/99991)", 49995),
+        ("(t + 1) % 2", 2**53 + 1),
+        ("t**(7/10)", 10**12 + 1),
+        ("sqrt(t + 1) - sqrt(t)", 10**9),
         ("floor(sqrt(t**2 - 1))", 10**9),
-        ("exp(-t)*exp(-t - 1/t)*(exp(t) + 1)*(exp(t) + 2)", 500), ("sin(t/3)", 10**12),
+        ("exp(-t)*exp(-t - 1/t)*(exp(t) + 1)*(exp(t) + 2)", 500),
+        ("sin(t/3)", 10**12),
         ("(exp(-t) + exp(-2*t))*(exp(-t) + t**(-90))*10**250", 400),
-        ("1 if sqrt(t**2 + 1) > t else 2", 10**9), ("sign(sqrt(t**2 + 1) - t)", 10**9),
+        ("1 if sqrt(t**2 + 1) > t else 2", 10**9),
+        ("sign(sqrt(t**2 + 1) - t)", 10**9),
         ("t + 1/(1/10**4 + (sqrt(t**2 + 1) - t)*10**14)**9", 10**8),
     ],
-)  # fmt: skip
+)
 def test_error_bounds_hold_where_float64_misleads(long_double, text, round_):
     (value,), error = floats.evaluate(parse(text), np.array([round_]))
     true = enclosures.true_value(text, round_)
@@ -97,9 +102,12 @@ def probed(losses, last, offset, **keys):
 
 @pytest.mark.parametrize(
     ("method", "loss", "rounds", "offset"),
-    [("pgd", "0.000001", 100_000, 1e-12), ("hedge", "0.000001", 100_000, 1e-13),
-     ("hedge", "0.7", 200_000, 1e-7)],
-)  # fmt: skip
+    [
+        ("pgd", "0.000001", 100_000, 1e-12),
+        ("hedge", "0.000001", 100_000, 1e-13),
+        ("hedge", "0.7", 200_000, 1e-7),
+    ],
+)
 def test_rounding_that_adds_up_ends_the_certainty(method, loss, rounds, offset):
     """In the last case a weight sinks to exp(−280,000), and brings its rounding errors back."""
     losses, last = f"{loss} if t <= {2 * rounds} else -2*{loss}", 3 * rounds + 1
@@ -119,7 +127,7 @@ def test_other_maps_are_certain_only_where_checked():
     other = tc.simulate(
         tc.Study(A=[[1, 0], [2, 0]], method="log-barrier", schedule="t"), rounds=200
     )
-    assert run.certain_until == other.certain_until == other.certainty.checked_until == 64
+    assert run.certain_until == other.certain_until == other.checked_until == 64
 
 
 def test_a_strategy_that_parts_from_mpmath_is_not_certain():

@@ -10,6 +10,9 @@ import pytest
 from conftest import ROOT
 from nbclient import NotebookClient
 
+import theorycheck as tc
+from docs.generate import PAGES as GENERATED
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 RUNNABLE = [page for page in PAGES if re.search("```(console|pycon|toml)", page.read_text("utf-8"))]
@@ -60,3 +63,18 @@ def test_notebooks(path, tmp_path, monkeypatch):
     NotebookClient(notebook, timeout=300, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)
+
+
+@pytest.mark.parametrize("name", GENERATED)
+def test_generated_pages_are_current(name):
+    assert (ROOT / "docs" / name).read_text("utf-8") == GENERATED[name](), "run docs/generate.py"
+
+
+def test_the_code_cites_every_lemma_and_no_other():
+    written = re.findall(r"^### (.+)", (ROOT / "proofs/lemmas.md").read_text("utf-8"), re.MULTILINE)
+    source = "".join(file.read_text("utf-8") for file in (ROOT / "theorycheck").rglob("*.py"))
+    assert set(re.findall(r'Lemma\s"([^"]+)"', source)) == set(written)
+
+
+def test_the_citation_has_this_version():
+    assert f"\nversion: {tc.__version__}\n" in (ROOT / "CITATION.cff").read_text("utf-8")

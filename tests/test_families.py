@@ -7,6 +7,7 @@ from conftest import PENNIES, cases, outcome
 from hypothesis import given, settings
 
 import theorycheck as tc
+from theorycheck.families.check import check as analyse
 from theorycheck.formula.reading import parse
 from theorycheck.testing import families
 
@@ -105,9 +106,9 @@ def test_splits():
     offer = given_.to_dict()["alternative"]["split"]
     assert check(**offer).decomposable.proved
     rounds = np.arange(1, 9)
-    assert tc.Study(**offer).family.c.at(rounds) == pytest.approx(given_.family.c.at(rounds))
+    assert tc.Study(**offer).family.c.at(rounds) == pytest.approx(given_.study.family.c.at(rounds))
     wavy = "(1 if t % 7 < 5 else -1/2) + sin(t^2)/log(t + 1)"
-    (kept,) = check(C=f"({wavy}) P", matrices={"P": PENNIES}).family.a.terms
+    (kept,) = check(C=f"({wavy}) P", matrices={"P": PENNIES}).split["A"].terms
     assert kept.coefficient == parse(wavy)
     # A slow common factor belongs in A_t, where it moves nothing.
     best = check(C="(1 + t^-0.1) P + B/t^2", matrices={"P": PENNIES, "B": diagonal("1", "0")})
@@ -136,12 +137,12 @@ def test_functions_give_only_evidence(entry, status, q):
     assert result.decomposable.basis != "proof"
     assert result.decomposable.status in ((status, "fails") if status == "unknown" else (status,))
     if q:
-        assert result.q_rate.low <= q <= result.q_rate.high < q + 0.2
+        assert result.q_interval[0] <= q <= result.q_interval[1] < q + 0.2
 
 
 def test_rare_spikes_are_not_taken_for_a_bound():
-    assert check(A=diagonal("tan(t)", "tan(t)")).bounded.status != "holds"
-    assert check(A=PENNIES, E=diagonal("1/(sqrt(t) sin(t))")).vanishing.status != "holds"
+    assert check(A=diagonal("tan(t)", "tan(t)")).clauses["bounded"].status != "holds"
+    assert check(A=PENNIES, E=diagonal("1/(sqrt(t) sin(t))")).clauses["vanishing"].status != "holds"
 
 
 def test_a_stack(tmp_path):
@@ -149,15 +150,15 @@ def test_a_stack(tmp_path):
     np.save(tmp_path / "e.npy", np.sin(t) * np.eye(2) / t**0.75)
     result = check(A=PENNIES, E={"stack": tmp_path / "e.npy"})
     assert outcome(result.decomposable) == ("holds", "evidence")
-    assert result.eps == pytest.approx(0.75, abs=0.05)
+    assert float(result.eps) == pytest.approx(0.75, abs=0.05)
 
 
 def test_a_function_alone_is_split_too():
     result = check(C=lambda t: [[1 + (2 + (-1) ** t) / t, 1], [1, 1 + 2 / t]])
     assert outcome(result.decomposable) == ("holds", "evidence")
-    assert result.eps == pytest.approx(1, abs=0.05)
+    assert float(result.eps) == pytest.approx(1, abs=0.05)
 
 
 def test_sampled_distances_agree_with_the_proof():
-    rounds, distances = check(A=diagonal("1 + 1/sqrt(t)")).distances()
+    rounds, distances = analyse(tc.Study(A=diagonal("1 + 1/sqrt(t)")).family).distances()
     assert distances == pytest.approx(1 / 2 - 1 / (2 + rounds**-0.5), rel=1e-6)

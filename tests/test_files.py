@@ -133,12 +133,12 @@ def test_small_games_that_only_look_labelled(tmp_path):
 @pytest.mark.parametrize(
     "body",
     [
-        '{ 2 3 }\n4 1 0 5 1 4 3 2 5 0 9/2 1/2',
+        "{ 2 3 }\n4 1 0 5 1 4 3 2 5 0 9/2 1/2",
         '{ { "u" "d" } { "l" "c\\"" "r" } } "a { comment"\n'
         '{ { "" 0, 5 } { "" 4, 1 } { "" 1 4 } { "" 3, 2 } { "" 5, 0 } { "" 4.5, 0.5 } }'
         " 2 1 3 4 5 6",
     ],
-)  # fmt: skip
+)
 def test_gambit_files(tmp_path, body):
     # Player 1 gets [[4, 1, 5], [0, 3, 4.5]], and mixing evenly secures 2.
     file = saved(tmp_path, f'NFG 1 R "a game" {{ "A" "B" }} {body}', "game.nfg")
@@ -312,10 +312,10 @@ SEEDS = {
     "a.tex": rb"\begin{array}{cc} \frac12 & 2 \\ 3 & 4 \end{array}",
     "a.jsonl": b'{"step": 1, "gap": 0.5}\n{"step": 2, "gap": 0.25}\n',
     "log.csv": b"# run\nround,time,gap\n1,0.1,0.5\n2,0.2,nan\n3,0.3,0.25\n",
-    "a.toml": b'[parameters]\na = 0.7\n[matrices]\nB = { uniform = [0, 1], shape = [2, 2] }\n'
+    "a.toml": b"[parameters]\na = 0.7\n[matrices]\nB = { uniform = [0, 1], shape = [2, 2] }\n"
     b'[game]\nA = { cycle = ["B", [[1, 2], [3, "t"]]] }\n'
     b'[learner]\nschedule = "t^a"\nstart = [1, 0]\n',
-}  # fmt: skip
+}
 
 
 @settings(max_examples=900)

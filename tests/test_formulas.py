@@ -31,8 +31,10 @@ def test_spellings(case):
         (r"\sqrt[3]{t^2}", t ** sp.Rational(2, 3)),
         (r"t \log t \log\log t", t * sp.log(t) * sp.log(sp.log(t))),
         (r"\max\{1, t\}", t),
-        (r"\begin{cases} 1 & t \le 9 \\ t & \text{otherwise} \end{cases}",
-         sp.Piecewise((1, t <= 9), (t, True))),
+        (
+            r"\begin{cases} 1 & t \le 9 \\ t & \text{otherwise} \end{cases}",
+            sp.Piecewise((1, t <= 9), (t, True)),
+        ),
         ("lambda t: t**0.6", t ** sp.Rational(3, 5)),
         ("λₜ = t²", t**2),
         ("t^¾ + t⁻¹", t ** sp.Rational(3, 4) + 1 / t),
@@ -45,7 +47,7 @@ def test_spellings(case):
         (0.1, sp.Rational(1, 10)),
         (sp.Symbol("t") ** 0.7, t ** sp.Rational(7, 10)),
     ],
-)  # fmt: skip
+)
 def test_more_spellings(typed, meant):
     assert parse(typed) == meant
 

@@ -16,13 +16,14 @@ from theorycheck.asymptotics.size import size_on
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import POSITIVE
 from theorycheck.core.errors import Undecided
-from theorycheck.families.degenerate import _levels
-from theorycheck.families.prover import _distance, prove_limit
-from theorycheck.families.regimes import Games
+from theorycheck.families.prove.degenerate import _levels
+from theorycheck.families.prove.prover import _distance, prove_limit
+from theorycheck.families.prove.regimes import Games
 from theorycheck.formula.reading import parse
 from theorycheck.games import solve
 from theorycheck.games.matrix import Matrix
-from theorycheck.jobs.verify import premises
+from theorycheck.theorems.hypotheses import papers_hypotheses
+from theorycheck.theorems.premises import premises_of
 
 # sin² + cos² = 1, so no round meets this; but the provers cannot tell.
 NEVER = "(sin(t) > 0.9 and cos(t) > 0.9)"
@@ -60,7 +61,7 @@ def test_rounds_that_never_come_refute_no_schedule(condition, value):
 def test_rounds_that_never_come_settle_nothing_else_about_a_schedule():
     assert schedule(f"t if {NEVER} else t^2").vacuous is None and schedule("t").vacuous is False
     study = tc.Study(A=[[1]], E=[["log(t)/t^0.25"]], schedule=f"t^0.6 if {NEVER} else t")
-    assert premises(study).hypotheses.status != "fails"
+    assert papers_hypotheses(premises_of(study.family, study.match)).status != "fails"
     assert schedule(f"t^3 if {NEVER} else t").monotone.status != "fails"
     region = schedule(f"t^0.6 if {NEVER} else t", eps="m").region
     assert region is None or region.subs(region.free_symbols.pop(), 0.1)
@@ -216,17 +217,18 @@ def test_a_cut_is_used_only_as_far_as_it_is_known():
 )
 def test_a_structure_is_not_claimed_lightly(a, wrong):
     result = family(a)
-    assert result.decomposable.proved and wrong not in result.structure.names
+    assert result.decomposable.proved and wrong not in result.structure
 
 
 def test_samples_that_do_not_settle_are_not_split():
     result = tc.check_family(tc.Study(C=lambda t: diagonal(2 + (-1) ** t)))
-    assert result.decomposable.status == "fails" and not result.family.e.terms
+    assert result.decomposable.status == "fails" and not result.split["E"].terms
 
 
 def test_hypothesis_s():
     def standing(**keys):
-        return premises(tc.Study(schedule="t", **keys)).standing.status
+        study = tc.Study(schedule="t", **keys)
+        return premises_of(study.family, study.match).standing.verdict.status
 
     matrices = {"P": PENNIES, "M": [[1, 0], [-1, 0]]}
     assert standing(A=f"P if {NEVER} else M", matrices=matrices, start=[0, 1]) != "fails"

@@ -38,11 +38,16 @@ def test_a_psi_that_is_not_smooth_and_convex_is_bad_input(cli, psi, message):
 @pytest.mark.parametrize(
     ("psi", "least"),
     [
-        ("exp(1/x)", 3 * np.e), ("-sqrt(x (1 - x))", 2), ("x log(x) + (1 - x) log(1 - x)", 4),
-        ("sqrt(1 + x^2)", 8**-0.5), ("x^sqrt(2)", 2 - 2**0.5), ("1/(x - 2)^2", 6 / 16),
-        ("(x - 1/pi)^4 + x^2/10^9", 2e-9), ("0.49999 x^2", 0.99998),
+        ("exp(1/x)", 3 * np.e),
+        ("-sqrt(x (1 - x))", 2),
+        ("x log(x) + (1 - x) log(1 - x)", 4),
+        ("sqrt(1 + x^2)", 8**-0.5),
+        ("x^sqrt(2)", 2 - 2**0.5),
+        ("1/(x - 2)^2", 6 / 16),
+        ("(x - 1/pi)^4 + x^2/10^9", 2e-9),
+        ("0.49999 x^2", 0.99998),
     ],
-)  # fmt: skip
+)
 def test_sigma_is_just_below_the_least_curvature(psi, least):
     sigma = tc.Study(A=PENNIES, psi=psi, schedule="t").learner.mirror.sigma
     assert 0.9 * least <= float(f"{sigma:.3g}") <= least

@@ -99,11 +99,14 @@ def test_kinds_of_input():
 @pytest.mark.parametrize(
     ("matrix", "message"),
     [
-        ([[1, 2], [3]], "row 2 has 1"), (np.array([[1, np.nan]]), "row 1, column 2"), ([], "shape"),
-        ([1, 2], "list of rows"), (sp.Matrix([[sp.sqrt(2)]]), "rational"),
+        ([[1, 2], [3]], "row 2 has 1"),
+        (np.array([[1, np.nan]]), "row 1, column 2"),
+        ([], "shape"),
+        ([1, 2], "list of rows"),
+        (sp.Matrix([[sp.sqrt(2)]]), "rational"),
         (np.broadcast_to(0.0, (3000, 3000)), "at most"),
     ],
-)  # fmt: skip
+)
 def test_refusals(matrix, message):
     with pytest.raises(tc.InputError, match=message):
         tc.nash_set(matrix)

@@ -20,7 +20,7 @@ from numba.core.caching import CacheImpl
 import theorycheck as tc
 from theorycheck.core.budget import within
 from theorycheck.core.errors import Undecided
-from theorycheck.dynamics.fast.compiling import compiled
+from theorycheck.dynamics.kernels.fast.compiling import compiled
 from theorycheck.io import outputs
 
 FILES = {

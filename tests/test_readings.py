@@ -70,3 +70,13 @@ def test_sympy_does_not_decide_a_condition_by_itself(condition, truth):
     expr = parse(f"1 if {condition} else 0")
     values = [expr.xreplace({t: sp.Integer(n)}).evalf() for n in range(1, 9)]
     assert [value != 0 for value in values] == [truth(n) for n in range(1, 9)]
+
+
+@pytest.mark.parametrize(
+    "formula", ["1/t + log(log(erf(12)) + 1/t)^2", "t if (t^2 % 1) + sin(t) > 0 else 2t"]
+)
+def test_odd_constants_give_no_traceback(formula):
+    try:
+        assert tc.check_schedule(formula, eps=1, q=1).steps_diverge.status != "fails"
+    except tc.InputError as error:
+        assert "real" in str(error)

@@ -74,14 +74,20 @@ def test_a_question_of_diophantine_approximation_stays_unknown(formula):
 @pytest.mark.parametrize(
     ("formula", "status"),
     [
-        ("t + sin(t)", "holds"), ("t + 2 sin(t)", "fails"), ("t + (-1)^t/2", "holds"),
-        ("t + (-1)^t", "fails"), ("2^floor(log2(t)) t^0.1", "holds"), ("1 + 1/t", "fails"),
-        ("t (1.5 + sin(log(t)))", "holds"), ("t (1.2 + sin(log(t)))", "fails"),
-        ("2t if floor(sqrt(t))^2 == t else t", "fails"), ("1 + floor(t/100)", "holds"),
+        ("t + sin(t)", "holds"),
+        ("t + 2 sin(t)", "fails"),
+        ("t + (-1)^t/2", "holds"),
+        ("t + (-1)^t", "fails"),
+        ("2^floor(log2(t)) t^0.1", "holds"),
+        ("1 + 1/t", "fails"),
+        ("t (1.5 + sin(log(t)))", "holds"),
+        ("t (1.2 + sin(log(t)))", "fails"),
+        ("2t if floor(sqrt(t))^2 == t else t", "fails"),
+        ("1 + floor(t/100)", "holds"),
         ("t^2/2^floor(log2(t))", "fails"),
         ("t^0.7/(1.01 + cos(pi (t/2^floor(log2(t)) - 1)))", "fails"),
     ],
-)  # fmt: skip
+)
 def test_monotone(formula, status):
     assert outcome(tc.check_schedule(formula, eps=1, q=1).monotone) == (status, "proof")
 
@@ -94,19 +100,29 @@ def test_the_prover_finds_what_the_strategy_built(data, eps):
 
 
 GRID = {
-    "a": ["0", "1/2", "3/5", "3/4", "1", "2"], "b": ["-1", "0", "1/2", "3/4", "1", "2"],
-    "c": ["-1", "0", "2"], "s": ["-3"], "eps": ["1/4", "1/2", "1"], "beta": ["1/2", "1", "2"],
-}  # fmt: skip
+    "a": ["0", "1/2", "3/5", "3/4", "1", "2"],
+    "b": ["-1", "0", "1/2", "3/4", "1", "2"],
+    "c": ["-1", "0", "2"],
+    "s": ["-3"],
+    "eps": ["1/4", "1/2", "1"],
+    "beta": ["1/2", "1", "2"],
+}
 
 
 @pytest.mark.parametrize(
     ("formula", "eps"),
     [
-        ("t^a", "eps"), ("t^a log(t)^b", "1/4"), ("c*(t + s)^a", "1/2"), ("t^a + c*t^b", "1/4"),
-        ("(1 + c*t)^a", "oo"), ("t^beta", "1"), ("t^(3/4) log(t)^2", "eps"), ("t^a/c", "1"),
+        ("t^a", "eps"),
+        ("t^a log(t)^b", "1/4"),
+        ("c*(t + s)^a", "1/2"),
+        ("t^a + c*t^b", "1/4"),
+        ("(1 + c*t)^a", "oo"),
+        ("t^beta", "1"),
+        ("t^(3/4) log(t)^2", "eps"),
+        ("t^a/c", "1"),
         ("sqrt(t) log(t + 1)^b + t^a", "1/2"),
     ],
-)  # fmt: skip
+)
 def test_a_region_agrees_with_each_of_its_points(formula, eps):
     record = tc.check_schedule(formula, eps=eps, q="oo").to_dict()
     assert record["assumption1"]["status"] == "unknown"

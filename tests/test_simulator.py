@@ -32,8 +32,12 @@ def test_fifty_digits_agree_with_a_plain_loop(method):
     with mpmath.workdps(90):
         x, worst = oracles.play(
             lambda t: [list(map(number, row)) for row in game(t)],
-            lambda t: t ** mpmath.mpf("0.7"), method, [mpmath.mpf(1) / 4] * 4, 300, tie=1e-80,
-        )  # fmt: skip
+            lambda t: t ** mpmath.mpf("0.7"),
+            method,
+            [mpmath.mpf(1) / 4] * 4,
+            300,
+            tie=1e-80,
+        )
         gaps = [v - number(oracles.nash(game(t))[0]) for t, v in enumerate(worst, 1)]
         pairs = [*zip(record["x"], x), (record["gap"], gaps[-1])]
         pairs += [(w["max_gap"], max(gaps[w["first"] - 1 : w["last"]])) for w in record["windows"]]
@@ -46,7 +50,7 @@ def test_exact_ties_and_shrinking_margins(matrix, rounds, digits):
     start = [Fraction(1, len(matrix))] * len(matrix)
     x, _ = oracles.play(lambda t: matrix, Fraction, "pgd", start, rounds)
     run = tc.simulate(tc.Study(A=matrix, method="pgd", schedule="t"), rounds=rounds, digits=digits)
-    assert run.certain_until == rounds and run.certainty.ties
+    assert run.certain_until == rounds and run.ties
     assert np.array(run.x, float) == pytest.approx(np.array(x, float), abs=1e-12)
 
 
@@ -82,11 +86,14 @@ def drawn(seed, **keys):
 @pytest.mark.parametrize(
     "game",
     [
-        {"A": "M"}, {"A": {"cycle": ["M", "-B", "M + B"]}}, {"A": "M sin(t) + B/sqrt(t)"},
-        {"A": "M", "E": "N/t^0.2"}, {"A": lambda t: np.cos(t * A) + B / t, "E": lambda t: A / t},
+        {"A": "M"},
+        {"A": {"cycle": ["M", "-B", "M + B"]}},
+        {"A": "M sin(t) + B/sqrt(t)"},
+        {"A": "M", "E": "N/t^0.2"},
+        {"A": lambda t: np.cos(t * A) + B / t, "E": lambda t: A / t},
         {"A": np.kron(RPS, np.ones((2, 2))), "E": [["1/t^3"] + ["0"] * 5] + [["0"] * 6] * 5},
     ],
-)  # fmt: skip
+)
 def test_each_window_holds_the_true_largest_gap(game, method):
     matrices = {"M": drawn(0), "B": drawn(1), "N": drawn(2, fresh=True)}
     study = tc.Study(matrices=matrices, **game, method=method, schedule="t^0.6")
@@ -163,12 +170,14 @@ def test_other_mirror_maps(keys, slope):
 @pytest.mark.parametrize(
     ("method", "constant", "decaying"),
     [
-        ("ogda", (0.57, 1), (0.305, 0.315)), ("omwu", (0.44, 0.65), (0.235, 0.245)),
+        ("ogda", (0.57, 1), (0.305, 0.315)),
+        ("omwu", (0.44, 0.65), (0.235, 0.245)),
         ("extragradient", (0, 1e-14), (0.235, 0.245)),
         ("extragradient-entropy", (0, 1e-14), (0.215, 0.225)),
-        ("pgd", (0, 0.2), (0, 6e-5)), ("hedge", (0, 0.097), (0, 3e-5)),
+        ("pgd", (0, 0.2), (0, 6e-5)),
+        ("hedge", (0, 0.097), (0, 3e-5)),
     ],
-)  # fmt: skip
+)
 def test_the_periodic_benchmark(method, constant, decaying):
     for alpha, (low, high) in ((0, constant), (0.75, decaying)):
         study = tc.load_study("periodic").replace(method=method, alpha=alpha)

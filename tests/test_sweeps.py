@@ -35,8 +35,11 @@ def test_a_sweep_saves_resumes_and_notices_changes(cli, tmp_path):
     cells = record["cells"]
     assert status == 0
     assert [list(cell["parameters"].values()) for cell in cells] == [
-        [0.4, "pgd"], [0.4, "=cmd"], [0.8, "pgd"], [0.8, "=cmd"],
-    ]  # fmt: skip
+        [0.4, "pgd"],
+        [0.4, "=cmd"],
+        [0.8, "pgd"],
+        [0.8, "=cmd"],
+    ]
     assert ["error" in cell for cell in cells] == [False, True] * 2
     study = tc.load_study("s.toml").replace(alpha=0.8, method="pgd", rounds=2000)
     assert cells[2]["result"] == tc.verify(study).to_dict()

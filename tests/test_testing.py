@@ -6,7 +6,7 @@ from hypothesis import find, given, settings
 
 import theorycheck as tc
 from theorycheck import testing
-from theorycheck.testing.strategies import FAMILY_KINDS
+from theorycheck.studies.strategies import FAMILY_KINDS
 
 
 @given(testing.studies(rounds=500))

@@ -21,7 +21,7 @@ def test_the_papers_experiment():
     assert (result.guarantee, outcome(result.theorem)) == ("last-iterate", ("holds", "proof"))
     assert result.run.rounds == 10**6 and result.run.inequality.holds
     assert result.fit.rate.status != "fails" and result.fit.exponent < result.fit.predicted == -0.3
-    assert result.details.rate == t ** sp.Rational(-7, 10) + 1 / t
+    assert result.guarantee_details.rate == t ** sp.Rational(-7, 10) + 1 / t
 
 
 def test_a_constant_step_fails():
@@ -106,8 +106,12 @@ IRREGULAR = "t^0.75 log(log(t + 2))"
 def test_guarantees(keys, level, results):
     result = verify(**keys)
     assert result.guarantee == level
-    assert result.details.results == tuple(f"Theorem {letter}" for letter in results)
-    assert result.theorem.proved == (level == "last-iterate") == (result.details.missing is None)
+    assert result.guarantee_details.rests_on == tuple(f"Theorem {letter}" for letter in results)
+    assert (
+        result.theorem.proved
+        == (level == "last-iterate")
+        == (result.guarantee_details.missing is None)
+    )
 
 
 @pytest.mark.parametrize(("e", "status"), [("P/t^0.25", "holds"), ("P log(t)/t^0.25", "fails")])
@@ -119,15 +123,20 @@ def test_the_border_needs_an_attained_exponent(e, status):
 def test_the_slack_of_inequality_a():
     # PGD on one column from (1/2, 1/2), with x* = (1, 0): one step of 1/10 moves 1/20.
     inequality = verify(1, A=[[0], [1]], method="pgd", schedule="10 t").run.inequality
-    terms = inequality.initial, inequality.regret, inequality.variance, inequality.final
+    terms = (
+        inequality.initial_divergence,
+        inequality.weighted_excess,
+        inequality.weighted_squares,
+        inequality.final_divergence,
+    )
     assert terms == pytest.approx((0.25, 0.05, 0.0025, 0.45**2))
 
 
 def test_without_rounds_a_run_settles_or_meets_its_budget(monkeypatch):
     assert verify(None, A="P", start=[0.9, 0.1]).run.stopped == "settled"
-    monkeypatch.setattr(limits, "RUN_SECONDS", 0)
-    run = verify(None, A="P").run
-    assert (run.stopped, run.to_dict()["rounds"]) == ("time budget", 1)
+    monkeypatch.setattr(limits, "RUN_WORK", 10**6)
+    runs = [verify(None, A="P").run for _ in range(2)]
+    assert [(run.stopped, run.rounds) for run in runs] == [("time budget", 2**14)] * 2
 
 
 ROUNDS = np.arange(1.0, 100_001)

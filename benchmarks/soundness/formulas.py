@@ -10,7 +10,7 @@ from theorycheck.formula.reading import parse
 
 EARLY = [*range(1, 9), 100, 1001]
 # Every residue modulo 6, and a multiple of 700, at two magnitudes.
-LATE = [[7 * 10**digits + k for k in (6, 1, 2, 3, 4, 5, 0)] for digits in (40, 160)]
+LATE = [[7 * 10**digits + k for k in (6, 1, 2, 3, 4, 5, 0)] for digits in (60, 240)]
 
 
 def values(rng):
@@ -41,7 +41,9 @@ def growth(rng):
     try:
         result = tc.check_schedule(text, eps=1, q=1)
     except tc.InputError as error:
-        return "wrong" if "must be positive" in str(error) else "unknown", f"{text}: {error}"
+        rounds = range(LATE[0][0], LATE[0][0] + 2100)
+        wrong = "must be positive" in str(error) and len(trees.values_of(tree, rounds)) == 2100
+        return "wrong" if wrong else "unknown", f"{text}: {error}"
     classes = {item["growth"] for item in result.to_dict()["certificates"]["classes"]}
     schedules = [
         {t: 1 / mp.mpf(t) + value**2 for t, value in trees.values_of(tree, rounds).items()}
@@ -58,7 +60,7 @@ def growth(rng):
         max(min(abs(mp.log(value / _class_at(found, t))) for found in classes) for t, value in at)
         for at in (schedule.items() for schedule in schedules)
     )
-    # From 10^40 to 10^160 a missing factor log t grows by e^1.39. Oscillations move less than 12.
+    # From 10^60 to 10^240 a missing factor log t grows by e^1.39. Oscillations move less than 12.
     steady = max(late.values()) < 1.01 * min(late.values()) and not _may_oscillate(text)
     return "wrong" if far > near + (0.6 if steady else 12) else "right", f"{text}: {classes}"
 

@@ -201,7 +201,7 @@ LEAVES = {
     "sin(t)": lambda t: mp.sin(real(t)),
     "pi": lambda t: +mp.pi,
     "sqrt(2)": lambda t: mp.sqrt(2),
-    "erf(12)": lambda t: mp.erf(12),
+    "erf(7)": lambda t: mp.erf(7),
     **{text: lambda t, text=text: F(text) for text in ("0", "1", "2", "-1", "1/2", "-3/2")},
 }
 

@@ -14,7 +14,7 @@ from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, Signs
 from theorycheck.core import limits
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import RELATIONS
-from theorycheck.formula.nodes import Mod, lowered, t
+from theorycheck.formula.nodes import Mod, lowered, substituted, t
 
 Exprs = tuple[sp.Expr, ...]
 Branch = tuple[Tail, Exprs]
@@ -23,14 +23,10 @@ SHORT_PERIOD = 12
 
 def branches(exprs: Exprs, longest: float = float("inf")) -> Iterator[Branch]:
     """Classes that cover all late rounds, with what the formulas equal on each."""
-    try:
-        for number, branch in enumerate(_refine(Tail(), tuple(map(lowered, exprs)), longest)):
-            if number >= limits.PERIOD:
-                raise Undecided(f"the rounds fall into more than {limits.PERIOD:,} classes")
-            yield branch
-    except (TypeError, ValueError):
-        # SymPy's way of refusing to compare what is not real.
-        raise Undecided("a condition has no real value on some class of rounds") from None
+    for number, branch in enumerate(_refine(Tail(), tuple(map(lowered, exprs)), longest)):
+        if number >= limits.PERIOD:
+            raise Undecided(f"the rounds fall into more than {limits.PERIOD:,} classes")
+        yield branch
 
 
 def _refine(tail: Tail, exprs: Exprs, longest: float) -> Iterator[Branch]:
@@ -56,7 +52,7 @@ def _refine(tail: Tail, exprs: Exprs, longest: float) -> Iterator[Branch]:
                 parts = iter(outcome)
                 break
             known = outcome
-        exprs = tuple(expr.xreplace(known) for expr in exprs)
+        exprs = tuple(substituted(expr, known) for expr in exprs)
     for part in parts:
         if not (part.sparse and part.on_sparse) or part.sparse.meets(part.residue, part.period):
             yield from _refine(part, exprs, longest)

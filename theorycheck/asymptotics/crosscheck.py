@@ -37,7 +37,7 @@ def crosscheck(
                 if abs(difference) < mp_value(unit.expr, point, mp) / 20:
                     return
                 reached = True
-            except (ArithmeticError, ValueError, TypeError):
+            except ArithmeticError:
                 continue
         if reached:
             break

@@ -1,4 +1,4 @@
-"""From a formula to its asymptotic series, one rule for each function."""
+"""From a formula to its asymptotic series, one rule for each function (Lemma "Expansion")."""
 
 from functools import reduce
 from operator import add, mul
@@ -79,7 +79,7 @@ class Expansion:
         if isinstance(expr, Mod):
             a, b = expr.args
             if a.is_integer and b.is_Integer and b > 0:
-                return self._opaque(expr, 0, b - 1)
+                return self._opaque(expr, 0, b - 1) if b > 1 else self.zero
             return self(b) * self.fraction(a / b)
         return self._function(expr, expr.args[0])
 

@@ -47,32 +47,39 @@ class Growth:
 
     def converges(self, power: int, extra: sp.Expr = sp.S.Zero) -> bool:
         """Whether Σ t^(−extra)/formula^power converges over this class; extra = ∞ means some."""
-        terms = [(m, -power * c) for m, c in self.log.large]
-        if self.tail.sparse and self.tail.on_sparse:
-            # Condensation: these rounds have the density of the derivative of their index.
-            terms += self.tail.series(self.tail.sparse.index.diff(t)).lead[0].log
-        # The border of convergence is 1/(t·log t·log log t ⋯): see on which side the term lies.
-        last = max((m.depth for m, _ in terms), default=1) + 1
-        terms += [(logarithm(k), sp.S.One) for k in range(1, last + 1)]
-        error = None if self.complete else self.log.error
-        if extra == sp.oo:
-            terms = [*(term for term in terms if term[0] > LOG), (LOG, sp.S.NegativeOne)]
-        else:
-            terms.append((LOG, -extra))
-        expand = Expansion(self.tail.wobbles, len(terms))
-        excess = expand.zero.make(terms, error)
-        # The logarithm is linear in each θ_t, so the ends of their range decide.
-        thetas = [symbol for symbol, wobble in self.tail.wobbles.box.items() if wobble.shown]
-        signs: Signs = frozenset()
-        for ends in product((sp.S.Zero, sp.S.One), repeat=len(thetas)):
-            at = dict(zip(thetas, ends))
-            signs |= expand.signs(excess.make(((m, c.xreplace(at)) for m, c in terms), error))
+        excess = self._log_over_the_border(power, extra)
+        signs = self._signs_of(excess)
         if signs == NEGATIVE:
             return True
         wanted = [] if signs == POSITIVE else [(excess.lead[1], POSITIVE)]
         if self.tail.recurs(*wanted, thick=True):
             return False
         raise Undecided("it depends on how often an oscillating part is large")
+
+    def _log_over_the_border(self, power: int, extra: sp.Expr) -> Series:
+        """log(term/b), where Σ b = Σ 1/(t·log t·log log t ⋯) just diverges (Lemma "Comparison")."""
+        terms = [(m, -power * c) for m, c in self.log.large]
+        if self.tail.sparse and self.tail.on_sparse:
+            # These rounds have the density of the derivative of their index (Lemma "Sparse sets").
+            terms += self.tail.series(self.tail.sparse.index.diff(t)).lead[0].log
+        deepest = max((m.depth for m, _ in terms), default=1) + 1
+        terms += [(logarithm(k), sp.S.One) for k in range(1, deepest + 1)]
+        if extra == sp.oo:
+            terms = [*(term for term in terms if term[0] > LOG), (LOG, sp.S.NegativeOne)]
+        else:
+            terms.append((LOG, -extra))
+        return Series((), None, len(terms)).make(terms, None if self.complete else self.log.error)
+
+    def _signs_of(self, excess: Series) -> Signs:
+        """The logarithm is linear in each θ_t, so the ends of their range decide."""
+        thetas = [symbol for symbol, wobble in self.tail.wobbles.box.items() if wobble.shown]
+        expand = Expansion(self.tail.wobbles, excess.depth)
+        signs: Signs = frozenset()
+        for ends in product((sp.S.Zero, sp.S.One), repeat=len(thetas)):
+            at = dict(zip(thetas, ends))
+            terms = ((m, c.xreplace(at)) for m, c in excess.terms)
+            signs |= expand.signs(excess.make(terms, excess.error))
+        return signs
 
 
 def growth_on(tail: Tail, expr: sp.Expr, original: sp.Expr) -> Growth:

@@ -1,4 +1,4 @@
-"""Linear independence over the rationals, only where a classical theorem gives it."""
+"""Linear independence over the rationals, where Lemma "Independence" gives it."""
 
 from itertools import combinations
 from math import isqrt

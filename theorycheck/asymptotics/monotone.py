@@ -74,5 +74,9 @@ def classes_differ(growths: list[Growth]) -> bool:
         and not any(c.free_symbols for m, c in growth.log.terms if m >= ONE)
     ]
     ordinary = [growth for growth in steady if not growth.tail.on_sparse]
-    return any((a.log - b.log).terms[:1] and (a.log - b.log).lead[0] >= ONE
-               for a in ordinary[:1] for b in steady)  # fmt: skip
+    return any(_differ_by_a_factor(one, other) for one in ordinary[:1] for other in steady)
+
+
+def _differ_by_a_factor(one: Growth, other: Growth) -> bool:
+    log_ratio = one.log - other.log
+    return bool(log_ratio.terms) and log_ratio.lead[0] >= ONE

@@ -1,4 +1,7 @@
-"""Sparse sets of rounds, such as the squares or the powers of two, that a formula singles out."""
+"""Sparse sets of rounds, such as the squares or the powers of two, that a formula singles out.
+
+Lemma "Sparse sets" says which residues they meet, and how series behave on them.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from theorycheck.formula.nodes import Mod, canonical, t
+from theorycheck.formula.nodes import Mod, canonical, substituted, t
 
 
 @dataclass(frozen=True)
@@ -52,13 +55,13 @@ class Sparse:
         known = {sp.floor(index): index, sp.ceiling(index): index, Mod(index, 1): sp.S.Zero}
         known |= {sp.floor(before): index - 1, sp.sin(sp.pi * index): sp.S.Zero}
         known |= {sp.cos(2 * sp.pi * index): sp.S.One}
-        return expr.xreplace(known)
+        return substituted(expr, known)
 
     def off(self, expr: sp.Expr) -> sp.Expr:
         """`expr` in the other rounds."""
         index, whole = self.index, sp.floor(self.index)
         known = {sp.ceiling(index): whole + 1, Mod(index, 1): index - whole}
-        return expr.xreplace(known | {sp.floor(index.xreplace({t: t - 1})): whole})
+        return substituted(expr, known | {sp.floor(index.xreplace({t: t - 1})): whole})
 
     def extremes(self, expr: sp.Expr) -> list[sp.Expr]:
         """Two formulas that enclose `expr` off the set, if it is monotone in floor(index).

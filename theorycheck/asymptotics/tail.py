@@ -12,7 +12,7 @@ import sympy as sp
 
 from theorycheck.asymptotics.expansion import Expansion
 from theorycheck.asymptotics.periodic import is_periodic, telling_rounds
-from theorycheck.asymptotics.series import Series, Shallow
+from theorycheck.asymptotics.series import Series, Shallow, Term
 from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, Wobbles, times
 from theorycheck.core.errors import Undecided
@@ -88,6 +88,13 @@ class Tail:
             raise Shallow
 
         return self.deepen(leading)
+
+    def long_series(self, expr: sp.Expr, terms: int) -> Series:
+        return self.deepen(lambda expand: expand(expr), least=terms)
+
+    def parts(self, expr: sp.Expr) -> tuple[list[Term], sp.Expr, Series]:
+        """The terms that grow, the constant, and what tends to zero."""
+        return self.deepen(lambda expand: expand(expr).parts())
 
     def signs(self, expr: sp.Expr) -> Signs:
         """The signs that `expr` may take in the late rounds of this class."""

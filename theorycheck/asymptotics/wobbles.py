@@ -1,8 +1,8 @@
 """Bounded quantities without a limit, such as the angle of sin t or the fraction of log₂ t.
 
 Each becomes a symbol that ranges over an interval. What holds on the whole box of intervals holds
-in every round. The converse needs the rounds to come back to every part of the box: for angles
-that grow no faster than a power, this follows from Weyl's and Boshernitzan's theorems.
+in every round (Lemma "Box"). The converse needs the rounds to come back to every part of the box
+(Lemma "Equidistribution").
 """
 
 from collections import defaultdict
@@ -177,7 +177,9 @@ class Wobbles:
         groups: dict[Scale, list[sp.Expr]] = defaultdict(list)
         for symbol in symbols:
             scale = self.box[symbol].scale
-            if scale is None or scale.exponent == sp.oo or (thick and scale < LOG):
+            if scale is None or scale.exponent == sp.oo:
+                return False  # it is not smooth, or outgrows every power
+            if thick and scale < LOG:
                 return False
             groups[scale].append(self.box[symbol].turns)
         # Sorting refuses two scales that are equal but spelled differently.

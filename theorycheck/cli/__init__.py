@@ -5,13 +5,17 @@ import sys
 import traceback
 from argparse import Namespace
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
 
 from theorycheck.cli import commands, streams
 from theorycheck.cli.destinations import check_destinations
 from theorycheck.cli.options import parse
 from theorycheck.core.errors import InputError
-from theorycheck.core.result import Result
 from theorycheck.io import outputs
+from theorycheck.results.base import Result
+
+if TYPE_CHECKING:
+    from theorycheck.results.verify import VerifyResult
 
 # EX_SOFTWARE of sysexits.h. Python's own status for an exception is 1, which here means "fails".
 INTERNAL_ERROR = 70
@@ -56,10 +60,10 @@ def _deliver(result: Result, args: Namespace) -> None:
     else:
         from theorycheck.present.terminal import for_terminal
 
-        streams.output(for_terminal(result))
+        streams.output(for_terminal(result.sections()))
     if args.latex and args.latex != "-":
         outputs.write(args.latex, result.to_latex(), outputs.LATEX)
     if args.report:
-        result.save_report(args.report)  # type: ignore[attr-defined]
+        cast("VerifyResult", result).save_report(args.report)
     if args.plot:
         result.save_plot(args.plot, kind=args.picture)

@@ -1,12 +1,14 @@
 """One function for each command. Each imports only what it needs, to start quickly."""
 
+from __future__ import annotations
+
 import json
 import re
 from argparse import Namespace
-from collections.abc import Callable
+from contextlib import AbstractContextManager
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 import theorycheck as tc
 from theorycheck.cli import streams
@@ -28,7 +30,7 @@ def _items(text: str) -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def _value(text: str, depth: int = 0) -> Any:
+def _value(text: str, depth: int = 0) -> object:
     if text.startswith("[") and text.endswith("]") and depth < 3:
         return [_value(item, depth + 1) for item in _items(text[1:-1])]
     if re.fullmatch(r"-?\d{1,18}", text, re.ASCII):
@@ -47,7 +49,7 @@ def _assignments(texts: list[str], option: str) -> dict[str, str]:
     return found
 
 
-def _study(args: Namespace) -> Any:
+def _study(args: Namespace) -> tc.Study:
     study = tc.load_study(args.study)
     changes = {name: _value(text) for name, text in _assignments(args.set, "--set").items()}
     study = study.replace(changes) if changes else study
@@ -57,76 +59,79 @@ def _study(args: Namespace) -> Any:
     return study
 
 
-def _watched(job: Callable[..., Any], unit: str, *positional: Any, **options: Any) -> Any:
+def _progress(unit: str) -> AbstractContextManager[tc.Progress | None]:
     from theorycheck.present.terminal import progress_bar
 
-    with progress_bar(unit) as progress:
-        return job(*positional, progress=progress, **options)
+    return progress_bar(unit)
 
 
-def _schedule_or_step(formula: str | None, step: Any) -> tuple[Any, Any]:
+def _schedule_or_step(
+    formula: str | None, step: str | Literal[True] | None
+) -> tuple[str | None, str | None]:
     """--step takes the formula, or marks the one that is given."""
     if step is True and formula is None:
         raise InputError("--step needs a formula")
     return (None, formula) if step is True else (formula, step)
 
 
-def schedule(args: Namespace) -> Any:
+def schedule(args: Namespace) -> tc.Result:
     formula, step = _schedule_or_step(args.formula, args.step)
     return tc.check_schedule(formula, step=step, eps=args.eps, q=args.q)
 
 
-def nash(args: Namespace) -> Any:
+def nash(args: Namespace) -> tc.Result:
     return tc.nash_set(args.file, maximize=args.maximize, point=args.point)
 
 
-def family(args: Namespace) -> Any:
+def family(args: Namespace) -> tc.Result:
     return tc.check_family(_study(args))
 
 
-def simulate(args: Namespace) -> Any:
-    options = {"rounds": args.rounds, "digits": args.digits, "series": args.series or False}
-    return _watched(tc.simulate, "rounds", _study(args), **options)
+def simulate(args: Namespace) -> tc.Result:
+    with _progress("rounds") as progress:
+        options = {"rounds": args.rounds, "digits": args.digits, "series": args.series or False}
+        return tc.simulate(_study(args), progress=progress, **options)
 
 
-def fit(args: Namespace) -> Any:
+def fit(args: Namespace) -> tc.Result:
     formula, step = _schedule_or_step(args.schedule, args.step)
     return tc.fit_rate(
         args.file, schedule=formula, step=step, column=args.column, round_column=args.round_column
     )
 
 
-def verify(args: Namespace) -> Any:
+def verify(args: Namespace) -> tc.Result:
     gaps = {} if args.gap is None else {"gaps": [args.gap]}
-    return _watched(
-        tc.verify, "rounds", _study(args), rounds=args.rounds, digits=args.digits, **gaps
-    )
+    with _progress("rounds") as progress:
+        options = {"rounds": args.rounds, "digits": args.digits, **gaps}
+        return tc.verify(_study(args), progress=progress, **options)
 
 
-def falsify(args: Namespace) -> Any:
-    kinds = {
-        key: text and _items(text)
-        for key, text in (("games", args.games), ("schedules", args.schedules))
-    }
+def falsify(args: Namespace) -> tc.Result:
+    games, schedules = (_items(text) if text else None for text in (args.games, args.schedules))
     options = {"method": args.method, "seed": args.seed, "examples": args.examples}
-    result = _watched(tc.falsify, "studies", args.claim, **kinds, **options)
+    with _progress("studies") as progress:
+        result = tc.falsify(
+            args.claim, games=games, schedules=schedules, progress=progress, **options
+        )
     if args.counterexample and result.study:
         text = outputs.COUNTEREXAMPLE_MARK + result.study.to_toml()
         outputs.write(args.counterexample, text, outputs.COUNTEREXAMPLE)
     return result
 
 
-def sweep(args: Namespace) -> Any:
+def sweep(args: Namespace) -> tc.Result:
     axes = _assignments(args.vary, "--vary")
     grid = {name: [_value(item) for item in _items(text)] for name, text in axes.items()}
     options = {key: getattr(args, key) for key in ("rounds", "digits", "workers", "scheduler")}
-    result = _watched(tc.sweep, "cells", _study(args), grid, args.out, **options)
+    with _progress("cells") as progress:
+        result = tc.sweep(_study(args), grid, args.out, progress=progress, **options)
     if failed := sum("error" in cell for cell in result.cells):
         streams.message(f"{failed} of {len(result.cells)} cells ended in an error")
     return result
 
 
-def recheck(args: Namespace) -> Any:
+def recheck(args: Namespace) -> tc.Result:
     return tc.recheck(args.file, allow_files=args.allow_files)
 
 

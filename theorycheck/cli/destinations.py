@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import combinations
 from pathlib import Path
 
-from theorycheck.core.errors import InputError
+from theorycheck.core.errors import InputError, suggest
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike
 
@@ -38,11 +38,12 @@ def check_destinations(args: Namespace) -> None:
     if args.picture and not args.plot:
         raise InputError("--picture chooses what --plot saves; give --plot a file")
     if args.plot:
-        from theorycheck.present.plots import check_picture, picture_format
+        from theorycheck.present.figures import picture_format
 
         picture_format(args.plot)
-        if args.picture:
-            check_picture(args.command, args.picture)
+        if args.picture not in (None, *args.pictures):
+            remedy = suggest(args.picture, args.pictures)
+            raise InputError(f"there is no picture '{args.picture}'; {remedy}")
     spare_inputs(args, filter(None, [args.file, args.study]))
     destinations = _destinations(args)
     for one, other in combinations(destinations.values(), 2):

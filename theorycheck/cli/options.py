@@ -1,11 +1,11 @@
 """The commands and their options."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _SubParsersAction
 from collections.abc import Sequence
 from typing import Any
 
-from theorycheck import __version__
+from theorycheck.core.version import VERSION
 
 _CONVENTION = "The row player minimises, and the step is 1/λ_t."
 _EXIT = "Exit status: 0 holds, 1 fails, 2 bad input, 3 unknown, 70 internal error."
@@ -24,7 +24,7 @@ _FILE_OPTIONS = [
 
 
 class _Command:
-    def __init__(self, commands: Any, name: str, summary: str) -> None:
+    def __init__(self, commands: _SubParsersAction, name: str, summary: str) -> None:
         description = f"{summary[0].upper()}{summary[1:]}. {_CONVENTION}"
         self.parser = commands.add_parser(name, help=summary, description=description, epilog=_EXIT)
         self.parser.set_defaults(**dict.fromkeys(_FILE_OPTIONS))
@@ -51,18 +51,19 @@ class _Command:
     def latex(self) -> None:
         self.add("--latex", "FILE.tex", "write the checks as LaTeX", nargs="?", const="-")
 
-    def plot(self, kinds: str) -> None:
+    def plot(self, *kinds: str) -> None:
         self.add("--plot", "FILE", "save a picture as .png, .svg or .pdf")
-        self.add("--picture", "KIND", f"which one: {kinds}")
+        self.add("--picture", "KIND", f"which one: {', '.join(kinds)}")
+        self.parser.set_defaults(pictures=kinds)
 
 
-def _define(commands: Any) -> None:
+def _define(commands: _SubParsersAction) -> None:
     c = _Command(commands, "verify", "check the assumptions, name the guarantee, run and fit")
     c.run()
     c.add("--gap", "G", "say how many rounds guarantee this gap")
     c.add("--report", "FILE.html", "write a self-contained page")
     c.latex()
-    c.plot("gap, family or path")
+    c.plot("gap", "family", "path")
 
     c = _Command(commands, "schedule", "decide Assumption 1 for a schedule")
     c.add("formula", "FORMULA", "λ_t; without it, recommend a schedule", nargs="?")
@@ -70,7 +71,7 @@ def _define(commands: Any) -> None:
     c.add("--q", "Q", "the exponent of the Nash sets, likewise")
     c.step()
     c.latex()
-    c.plot("steps or region")
+    c.plot("steps", "region")
 
     c = _Command(commands, "family", "decide whether a game family is decomposable")
     c.study()
@@ -86,7 +87,7 @@ def _define(commands: Any) -> None:
     c = _Command(commands, "simulate", "play a study")
     c.run()
     c.add("--series", "FILE.csv", "write every round's gap and strategy")
-    c.plot("gap or path")
+    c.plot("gap", "path")
 
     c = _Command(commands, "fit", "fit the rate of a gap log")
     c.add("file", "FILE", "a table of rounds and gaps, or of gaps alone")
@@ -97,7 +98,7 @@ def _define(commands: Any) -> None:
     c.plot("gap")
 
     c = _Command(commands, "falsify", "search for a counterexample to a claim")
-    claims = "theorem-1 (default), theorem-a to theorem-d, or a rate such as 1/lambda_t"
+    claims = "a theorem, such as theorem-1 (default) or theorem-b, or a rate such as 1/lambda_t"
     c.add("--claim", "NAME", claims, default="theorem-1")
     c.add("--games", "a,b,…", "the kinds of family to search")
     c.add("--schedules", "a,b,…", "the kinds of schedule to search")
@@ -112,7 +113,7 @@ def _define(commands: Any) -> None:
     c.add("--out", "DIR", "the folder for cells, sweep.csv and sweep.png", required=True)
     c.add("--workers", "N", "the number of local processes (default: all cores)")
     c.add("--scheduler", "ADDRESS", "run on this Dask scheduler")
-    c.plot("gap or map")
+    c.plot("gap", "map")
 
     c = _Command(commands, "recheck", "check a saved result")
     c.add("file", "RESULT.json", "the output of any command with --json")
@@ -126,7 +127,7 @@ def _define(commands: Any) -> None:
 def parse(argv: Sequence[str]) -> Namespace:
     summary = f"Check last-iterate guarantees in time-varying zero-sum games. {_CONVENTION}"
     parser = ArgumentParser(prog="theorycheck", description=summary, epilog=_EXIT)
-    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument("--version", action="version", version=VERSION)
     _define(parser.add_subparsers(dest="command", required=True, metavar="COMMAND"))
     # A value such as -1+t is not an option; a leading space keeps argparse from taking it for one.
     return parser.parse_args([f" {a}" if re.match(r"-(?!-|h$).", a) else a for a in argv])

@@ -4,10 +4,13 @@ import numbers
 import re
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, brief
+
+if TYPE_CHECKING:
+    from mpmath import mpf
 
 _DECIMAL = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
@@ -39,7 +42,7 @@ def _decimal(text: str) -> Fraction:
     return Fraction(*Decimal(text).as_integer_ratio())
 
 
-def decimal_text(number: Any, digits: int | None) -> str:
+def decimal_text(number: "mpf", digits: int | None) -> str:
     """One of mpmath's numbers, to this many digits."""
     return number.context.nstr(number, digits) if number else "0.0"
 

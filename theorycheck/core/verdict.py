@@ -1,7 +1,7 @@
 """A verdict keeps what is claimed apart from what the claim rests on."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 Status = Literal["holds", "fails", "unknown"]
 Basis = Literal["proof", "evidence"]
@@ -12,10 +12,15 @@ class Verdict:
     """`proof` covers all t; whatever rests on sampled rounds or on a run is `evidence`."""
 
     status: Status
+    """Whether the claim holds, fails or is unknown."""
     basis: Basis | None
+    """What that rests on; None if it is unknown."""
     reason: str
+    """The argument, or what stood in its way."""
     latex: str | None = None
+    """The same for a paper."""
     remedy: str | None = None
+    """What would make a failing claim hold."""
 
     @property
     def proved(self) -> bool:
@@ -25,9 +30,13 @@ class Verdict:
     def __bool__(self) -> bool:
         raise TypeError("a verdict has three outcomes: test its .status, or .proved")
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, str | None]:
         extras = {"latex": self.latex, "remedy": self.remedy}
-        core = {"status": self.status, "basis": self.basis, "reason": self.reason}
+        core: dict[str, str | None] = {
+            "status": self.status,
+            "basis": self.basis,
+            "reason": self.reason,
+        }
         return core | {key: text for key, text in extras.items() if text}
 
 

@@ -8,18 +8,16 @@ The values v_t* cancel from f_t − γ_t(u) = V_t(x_t) − V_t(u), so every roun
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
-from theorycheck.dynamics.blocks import Block, Game
-from theorycheck.dynamics.fast.compiling import compiled
-from theorycheck.dynamics.fast.engine import arrays
-from theorycheck.dynamics.fast.responses import column
-from theorycheck.dynamics.fast.values import FLOOR, Values
-from theorycheck.dynamics.methods.arithmetic import shared
-from theorycheck.dynamics.methods.learner import Learner
-from theorycheck.dynamics.methods.steps import first_state
+from theorycheck.dynamics.blocks import Arrays, Block, Game
+from theorycheck.dynamics.kernels.fast.compiling import compiled
+from theorycheck.dynamics.kernels.fast.responses import column
+from theorycheck.dynamics.kernels.fast.values import FLOOR, Values
+from theorycheck.dynamics.match import Player
+from theorycheck.dynamics.mirrors.arithmetic import shared
+from theorycheck.dynamics.mirrors.steps import first_state
 from theorycheck.dynamics.played import Played
 from theorycheck.dynamics.windows import window_end
 
@@ -39,14 +37,14 @@ class Stage:
     samples: Samples
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Inequality:
     """The terms of (A) at the last round, and the least slack at the end of any window."""
 
-    initial: float
-    regret: float
-    variance: float
-    final: float
+    initial_divergence: float
+    weighted_excess: float
+    weighted_squares: float
+    final_divergence: float
     least_slack: float
     tolerance: float
     game: Game
@@ -82,48 +80,40 @@ class Inequality:
 
     @property
     def slack(self) -> float:
-        return self.initial + self.variance - self.regret - self.final
+        right = self.initial_divergence + self.weighted_squares
+        return right - self.weighted_excess - self.final_divergence
 
     @property
     def holds(self) -> bool:
         return self.least_slack >= -self.tolerance
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, float]:
         return {
             "holds": self.holds,
             "slack": self.slack,
             "least_slack": self.least_slack,
-            "initial_divergence": self.initial,
-            "weighted_excess": self.regret,
-            "weighted_squares": self.variance,
-            "final_divergence": self.final,
+            "initial_divergence": self.initial_divergence,
+            "weighted_excess": self.weighted_excess,
+            "weighted_squares": self.weighted_squares,
+            "final_divergence": self.final_divergence,
         }
 
 
 @shared
-def spread(g: Any, entropy: bool) -> float:
+def spread(g: np.ndarray, hoeffding: bool) -> float:
     """σ·K_t for the losses g: Hoeffding's osc(g)²/8 for Hedge, else ‖g − mean‖²/2."""
     low, high, mean, squares = g[0], g[0], 0.0, 0.0
     for i in range(len(g)):
         low, high, mean = min(low, g[i]), max(high, g[i]), mean + g[i]
-    if entropy:
+    if hoeffding:
         return (high - low) ** 2 / 8
     for i in range(len(g)):
         squares += (g[i] - mean / len(g)) ** 2
     return squares / 2
 
 
-@compiled
-def widest_spread(columns: Any, entropy: bool) -> float:
-    """σ·K_t for the worst response; each row of `columns` holds one column's losses."""
-    widest = 0.0
-    for j in range(len(columns)):
-        widest = max(widest, spread(columns[j], entropy))
-    return widest
-
-
 class Audit:
-    def __init__(self, game: Game, learner: Learner, reference: np.ndarray) -> None:
+    def __init__(self, game: Game, learner: Player, reference: np.ndarray) -> None:
         self.game, self.mirror, self.reference = game, learner.mirror, reference
         self.against = reference @ game.matrices
         initial = self.mirror.divergence(reference, *first_state(self.mirror, learner.start))
@@ -134,14 +124,20 @@ class Audit:
         self.marks: list[int] = []
 
     def add(self, block: Block, played: Played) -> None:
-        assert played.columns is not None
+        assert played.path.columns is not None
         self._sample(block, played)
         self.last = block.last
         self.sums += _sums(
-            arrays(self.game, block), block.eta, played.worst, played.columns, self.reference,
-            self.against, self.mirror.kind == "entropy", np.empty(len(self.reference)),
+            self.game.arrays(block),
+            block.eta,
+            played.worst,
+            played.path.columns,
+            self.reference,
+            self.against,
+            self.mirror.hoeffding,
+            np.empty(len(self.reference)),
             np.empty(self.game.shape[1]),
-        ) + ((block.eta * block.scale).sum(),)  # fmt: skip
+        ) + ((block.eta * block.scale).sum(),)
 
     def _sample(self, block: Block, played: Played) -> None:
         if window_end(block.first - 1) < block.first or not self.marks:
@@ -154,22 +150,37 @@ class Audit:
         regret, variance, travel = self.sums
         assert self.mirror.sigma
         variance /= self.mirror.sigma
-        point, dual = (np.array(values, float) for values in (played.x, played.dual))
+        point, dual = (np.array(values, float) for values in (played.path.x, played.path.dual))
         final = self.mirror.divergence(self.reference, point, dual)
         self.least = min(self.least, self.initial + variance - regret - final)
         tolerance = 1e-9 * (1 + travel + variance + self.initial)
         if len(self.samples) > 2:
             self.stages += (Stage(self.last, final, variance, self.samples),)
         self.samples = ()
-        terms = self.initial, regret, variance, final
-        return Inequality(*terms, self.least, tolerance, self.game, self.stages)
+        return Inequality(
+            initial_divergence=self.initial,
+            weighted_excess=regret,
+            weighted_squares=variance,
+            final_divergence=final,
+            least_slack=self.least,
+            tolerance=tolerance,
+            game=self.game,
+            stages=self.stages,
+        )
 
 
 @compiled
 def _sums(
-    game: Any, eta: Any, worst: Any, columns: Any, reference: Any, against: Any, entropy: bool,
-    g: Any, payoffs: Any,
-) -> tuple[float, float]:  # fmt: skip
+    game: Arrays,
+    eta: np.ndarray,
+    worst: np.ndarray,
+    columns: np.ndarray,
+    reference: np.ndarray,
+    against: np.ndarray,
+    hoeffding: bool,
+    g: np.ndarray,
+    payoffs: np.ndarray,
+) -> tuple[float, float]:
     """Σ (V_t(x_t) − V_t(u))/λ_t and σ·Σ K_t/λ_t² over a block."""
     _, _, weights, extra, extra_weight = game
     regret, variance = 0.0, 0.0
@@ -188,5 +199,5 @@ def _sums(
             top = max(top, payoffs[j])
         column(game, r, columns[r], g)
         regret += eta[r] * (worst[r] - top)
-        variance += eta[r] ** 2 * spread(g, entropy)
+        variance += eta[r] ** 2 * spread(g, hoeffding)
     return regret, variance

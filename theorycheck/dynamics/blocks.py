@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from functools import cached_property, reduce
 
 import numpy as np
 import sympy as sp
@@ -17,6 +16,8 @@ from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.games.matrix import Matrix
 
 _LARGEST = 1e140
+# For compiled code: the matrices, their transposes, and a block's weights, extra and extra_weight.
+Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Game:
             else:
                 scale += abs(factor) * np.maximum(sample.max(axis=(1, 2)), -sample.min(axis=(1, 2)))
         if len(samples) > 1:
-            extra: Any = sum(f[:, None, None] * sample for f, sample in zip(factors, samples))
+            extra = reduce(np.add, (f[:, None, None] * part for f, part in zip(factors, samples)))
             extra_weight = np.ones(count)
         else:
             extra, extra_weight = (*samples, *factors) or (np.empty((0, *self.shape)), np.empty(0))
@@ -101,6 +102,9 @@ class Game:
             )
         error += max((error for _, error in found), default=0)
         return Block(first, weights, extra, extra_weight, eta, scale, error, samples)
+
+    def arrays(self, block: Block) -> Arrays:
+        return self.matrices, self.transposed, block.weights, block.extra, block.extra_weight
 
     def matrix(self, block: Block, r: int) -> np.ndarray:
         total = np.tensordot(block.weights[:, r], self.matrices, 1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -18,23 +18,30 @@ class Certainty:
     ties: int = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Path:
+    """Where the block left the players. A best response has `columns`, and a learner a `y`."""
+
+    x: np.ndarray
+    dual: np.ndarray | None = None
+    columns: np.ndarray | None = None
+    y: np.ndarray | None = None
+    duality_gap: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class Played:
     """Numbers are floats or mpmath's. `peak` is None if no gap beats the window's largest."""
 
-    peak: tuple[Any, int] | None
-    floor: Any
+    peak: tuple[float, int] | None
+    floor: float
     worst: np.ndarray
-    columns: np.ndarray | None
-    duality: Any
-    x: Any
-    dual: Any
-    y: Any
-    last_gap: Callable[[], Any]
+    path: Path
+    last_gap: Callable[[], float]
     certainty: Certainty
-    gaps: Any = None
-    strategies: Any = None
+    gaps: np.ndarray
+    strategies: np.ndarray
 
 
 class Engine(Protocol):
-    def play(self, block: Block, best: Any) -> Played: ...
+    def play(self, block: Block, best: float) -> Played: ...

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -12,11 +11,11 @@ from theorycheck.core import limits
 from theorycheck.core.errors import InputError
 from theorycheck.dynamics.audit import Audit, Inequality
 from theorycheck.dynamics.blocks import Block, Game
-from theorycheck.dynamics.fast.engine import FloatResponses, FloatSelfPlay
-from theorycheck.dynamics.methods.learner import Learner
+from theorycheck.dynamics.kernels.fast.engine import FloatResponses, FloatSelfPlay
+from theorycheck.dynamics.kernels.precise.engine import PreciseResponses, PreciseSelfPlay
+from theorycheck.dynamics.match import Match, Player, Responder
+from theorycheck.dynamics.outcome import Run
 from theorycheck.dynamics.played import Engine, Played
-from theorycheck.dynamics.precise.engine import PreciseResponses, PreciseSelfPlay
-from theorycheck.dynamics.result import RunResult
 from theorycheck.dynamics.windows import Window, Windows, window_end
 from theorycheck.families.terms import Sum
 from theorycheck.formula.domain import first_round
@@ -24,6 +23,11 @@ from theorycheck.formula.floats import UndefinedAt
 from theorycheck.io.series import SeriesFile
 
 _PRECISE_BLOCK, _RESTARTS = 2048, 20
+# For each kind of opponent, the kernels in float64 and in mpmath.
+_KERNELS: dict[type, tuple[Callable[..., Engine], Callable[..., Engine]]] = {
+    Responder: (FloatResponses, PreciseResponses),
+    Player: (FloatSelfPlay, PreciseSelfPlay),
+}
 
 
 @dataclass(frozen=True)
@@ -42,13 +46,13 @@ class Plan:
     file: SeriesFile | None = None
 
 
-def starting_round(c: Sum, learner: Learner) -> int:
+def starting_round(c: Sum, learner: Player) -> int:
     return max(c.first_round, first_round(learner.schedule, positive=True))
 
 
-def run(c: Sum, learner: Learner, plan: Plan) -> RunResult:
-    first = starting_round(c, learner)
-    game = Game(c, learner.schedule, distinct_columns=learner.rule is None)
+def run(c: Sum, match: Match, plan: Plan) -> Run:
+    first = starting_round(c, match.learner)
+    game = Game(c, match.learner.schedule, distinct_columns=match.against_best_response)
     # In memory, one of mpmath's numbers takes the room of many floats.
     most = limits.SERIES_NUMBERS // (30 + plan.digits // 16 if plan.digits and not plan.file else 1)
     if plan.series and plan.rounds * (c.shape[0] + 1) > most:
@@ -62,7 +66,7 @@ def run(c: Sum, learner: Learner, plan: Plan) -> RunResult:
         try:
             # The matrices are small, and one thread rounds the same way on every machine.
             with _libraries().limit(limits=1):
-                return _run_from(first, game, learner, plan)
+                return _run_from(first, game, match, plan)
         except UndefinedAt as undefined:
             first = undefined.round + 1
     raise InputError(
@@ -84,20 +88,24 @@ def _pieces(first: int, last: int, longest: int) -> Iterator[tuple[int, int]]:
         start = end + 1
 
 
-def _engine(game: Game, learner: Learner, first: int, plan: Plan) -> Engine:
+def _engine(game: Game, match: Match, first: int, plan: Plan) -> Engine:
+    fast, precise = _KERNELS[type(match.opponent)]
     if plan.digits is None:
-        fast = FloatSelfPlay if learner.rule else FloatResponses
-        return fast(game, learner, first, plan.series, plan.checked)
-    precise = PreciseSelfPlay if learner.rule else PreciseResponses
-    return precise(game, learner, plan.digits, plan.series)
+        return fast(game, match, first, plan.series, plan.checked)
+    return precise(game, match, plan.digits, plan.series)
 
 
-def _run_from(first: int, game: Game, learner: Learner, plan: Plan) -> RunResult:
-    engine = _engine(game, learner, first, plan)
-    audit = None if plan.reference is None else Audit(game, learner, plan.reference)
-    longest = game.longest_block if plan.digits is None else min(game.longest_block, _PRECISE_BLOCK)
-    if plan.digits and (learner.rule or learner.mirror.kind in ("power", "general")):
-        longest = min(longest, max(1, _PRECISE_BLOCK // sum(game.shape)))
+def _longest_block(game: Game, match: Match, plan: Plan) -> int:
+    """Short enough to answer Ctrl-C at once."""
+    if plan.digits is None:
+        return game.longest_block
+    is_quick = match.against_best_response and match.learner.mirror.closed_form
+    return min(game.longest_block, max(1, _PRECISE_BLOCK // (1 if is_quick else sum(game.shape))))
+
+
+def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
+    engine = _engine(game, match, first, plan)
+    audit = None if plan.reference is None else Audit(game, match.learner, plan.reference)
     series: list[Played] = []
     # One assignment commits a block, so that Ctrl-C finds a consistent state.
     done: tuple[Windows, Played | None, Inequality | None] = (), None, None
@@ -105,7 +113,7 @@ def _run_from(first: int, game: Game, learner: Learner, plan: Plan) -> RunResult
     if plan.file:
         plan.file.begin(game.shape[0])
     try:
-        for start, count in _pieces(first, plan.rounds, longest):
+        for start, count in _pieces(first, plan.rounds, _longest_block(game, match, plan)):
             windows, _, inequality = done
             block = game.block(start, count)
             open_window = windows[-1] if windows and window_end(start - 1) >= start else None
@@ -133,34 +141,35 @@ def _run_from(first: int, game: Game, learner: Learner, plan: Plan) -> RunResult
         stopped = "interrupted"
     windows, last, inequality = done
     assert last is not None
-    arrays: dict[str, Any] = {}
-    for name in ("gaps", "strategies") if series else ():
-        joined = np.concatenate([np.array(getattr(played, name)) for played in series])
-        arrays[name] = joined[: windows[-1].last - first + 1]
-    notes = [f"rounds start at t = {first}, from which every formula is defined and λ_t > 0"]
-    return RunResult(
-        learner, plan.digits, last.x, last.y, last.last_gap(), windows, last.certainty, stopped,
-        inequality, notes=tuple(notes * (first > 1)), **arrays,
-    )  # fmt: skip
+    count = windows[-1].last - first + 1
+    return Run(
+        digits=plan.digits,
+        x=last.path.x,
+        y=last.path.y,
+        gap=last.last_gap(),
+        windows=windows,
+        certainty=last.certainty,
+        stopped=stopped,
+        inequality=inequality,
+        gaps=np.concatenate([part.gaps for part in series])[:count] if series else None,
+        strategies=np.concatenate([part.strategies for part in series])[:count] if series else None,
+    )
 
 
-def _extend(window: Window | None, block: Block, played: Played) -> Window:
+def _extend(earlier: Window | None, block: Block, played: Played) -> Window:
+    """The block's window, which may have begun `earlier`."""
     with np.errstate(divide="ignore", over="ignore"):
         products = block.eta * np.arange(block.first, block.last + 1.0)
         least, most = float(1 / products.max()), float(1 / products.min())
-    if window is None:
-        assert played.peak is not None
-        gap, at = played.peak
-        return Window(
-            block.first, block.last, gap, int(at), played.floor, least, most, played.duality
-        )
-    gap, at = (
-        played.peak
-        if played.peak and played.peak[0] > window.max_gap
-        else (window.max_gap, window.at)
+    gap, at = played.peak or (-np.inf, 0)
+    window = Window(
+        first=block.first,
+        last=block.last,
+        max_gap=gap,
+        at=int(at),
+        floor=played.floor,
+        least_bound=least,
+        most_bound=most,
+        max_duality_gap=played.path.duality_gap,
     )
-    return Window(
-        window.first, block.last, gap, int(at), max(window.floor, played.floor),
-        min(least, window.least_bound), max(most, window.most_bound),
-        None if played.duality is None else max(played.duality, window.max_duality_gap),
-    )  # fmt: skip
+    return window if earlier is None else earlier.joined(window)

@@ -6,7 +6,6 @@ from math import inf
 import numpy as np
 import sympy as sp
 
-from theorycheck.core.verdict import Basis
 from theorycheck.families.sources import Function
 from theorycheck.families.terms import Sum
 from theorycheck.formula.floats import NEGLIGIBLE, TOLERANCE, UndefinedAt, evaluate
@@ -23,13 +22,13 @@ _EPS = float(np.finfo(float).eps)
 _SUMMATION_ROUNDINGS = 100
 
 
-def bound(a: Sum) -> tuple[float | None, Basis | None]:
+def bound(a: Sum) -> float | None:
     """A bound over all rounds, or None. Nothing bounds the rounds of a Python function."""
     if any(isinstance(term.matrix, Function) for term in a.sampled):
-        return None, None
+        return None
     with np.errstate(all="ignore"):
         found = _over_all_rounds(a) if a.length is None else _over_a_stack(a, a.length)
-    return (found, "proof") if found < inf else (None, None)
+    return found if found < inf else None
 
 
 def _over_all_rounds(a: Sum) -> float:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -27,13 +26,13 @@ class Builder:
         self.matrices: dict[str, Sum] = {}
         self.symbols: dict[str, sp.Symbol] = {}
 
-    def define(self, name: str, spec: Any) -> None:
+    def define(self, name: str, spec: object) -> None:
         built = self(spec)
         if [term.coefficient for term in built.terms] == [1]:
             built = built.with_terms([replace(built.terms[0], name=name)])
         self.matrices[name], self.symbols[name] = built, sp.Symbol(name, real=True)
 
-    def __call__(self, spec: Any, shape: tuple[int, int] | None = None) -> Sum:
+    def __call__(self, spec: object, shape: tuple[int, int] | None = None) -> Sum:
         built = self._build(spec, shape)
         if shape and built.shape != shape:
             raise InputError(f"has the shape {built.shape} where {shape} is needed")
@@ -46,7 +45,7 @@ class Builder:
             )
         return built
 
-    def _build(self, spec: Any, shape: tuple[int, int] | None) -> Sum:
+    def _build(self, spec: object, shape: tuple[int, int] | None) -> Sum:
         if isinstance(spec, dict):
             return self._cycle(spec["cycle"], shape) if "cycle" in spec else self._uniform(spec)
         if isinstance(spec, np.ndarray) and spec.dtype.kind in "fiub":
@@ -59,7 +58,7 @@ class Builder:
             return _single(Function(spec))
         return self._formula(spec, shape)
 
-    def _formula(self, spec: Any, shape: tuple[int, int] | None) -> Sum:
+    def _formula(self, spec: object, shape: tuple[int, int] | None) -> Sum:
         expr = parse(spec, {**self.parameters, **self.symbols})
         used = {name: symbol for name, symbol in self.symbols.items() if expr.has(symbol)}
         shapes = {name: self.matrices[name].shape for name in used}
@@ -81,7 +80,7 @@ class Builder:
             terms.append(Term(offset, Matrix(np.ones(shape))))
         return Sum(shape).with_terms(terms)
 
-    def _table(self, rows: list[list[Any]]) -> Sum:
+    def _table(self, rows: list[list[object]]) -> Sum:
         shape = len(rows), len(rows[0])
         weights: dict[sp.Expr, dict[tuple[int, int], Fraction]] = defaultdict(dict)
         for i, j in np.ndindex(shape):
@@ -95,15 +94,20 @@ class Builder:
             if len(weights) * shape[0] * shape[1] > limits.MATRIX_ENTRIES:
                 raise InputError("has too many different formulas for its size; use named matrices")
         terms = (
-            Term(formula, Matrix.of([[cells.get((i, j), 0) for j in range(shape[1])]
-                                     for i in range(shape[0])]))
+            Term(
+                formula,
+                Matrix.of(
+                    [[cells.get((i, j), 0) for j in range(shape[1])] for i in range(shape[0])]
+                ),
+            )
             for formula, cells in weights.items()
-        )  # fmt: skip
+        )
         return Sum(shape).with_terms(terms)
 
-    def _uniform(self, spec: dict[str, Any]) -> Sum:
-        pairs: list[Any] = [spec["uniform"], spec.get("shape")]
-        if not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+    def _uniform(self, spec: dict[str, object]) -> Sum:
+        given = [spec["uniform"], spec.get("shape")]
+        pairs = [pair for pair in given if isinstance(pair, list | tuple) and len(pair) == 2]
+        if len(pairs) != 2:
             raise InputError("write { uniform = [low, high], shape = [rows, columns], seed = 0 }")
         low, high = (float(constant(end, self.parameters)) for end in pairs[0])
         if not 0 < high - low < np.inf:
@@ -115,14 +119,14 @@ class Builder:
             raise InputError("fresh is true or false, without quotes")
         return _single(noise if fresh else Matrix(noise.block(1, 1)[0]))
 
-    def whole(self, value: Any, name: str, least: int, most: int) -> int:
+    def whole(self, value: object, name: str, least: int, most: int) -> int:
         """A whole number, which may be a formula over the parameters."""
         if isinstance(value, str):
             with at(name):
                 value = constant(value, self.parameters)
         return whole(value, name, least, most)
 
-    def _cycle(self, items: Any, shape: tuple[int, int] | None) -> Sum:
+    def _cycle(self, items: object, shape: tuple[int, int] | None) -> Sum:
         """Round 1 plays the first item."""
         if not isinstance(items, list | tuple) or not 0 < len(items) <= limits.PERIOD:
             raise InputError(f'a cycle is a list of 1 to {limits.PERIOD:,} games, like ["P", "-P"]')
@@ -137,7 +141,7 @@ class Builder:
         return part.with_terms(terms)
 
 
-def _single(matrix: Any) -> Sum:
+def _single(matrix: Matrix | Source) -> Sum:
     return Sum(matrix.shape, (Term(sp.S.One, matrix),))
 
 

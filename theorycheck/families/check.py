@@ -9,10 +9,10 @@ from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import Size
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, all_of, unknown
-from theorycheck.families import evidence
+from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.families.clauses import attempt, judge, summary
-from theorycheck.families.limit import Limit
-from theorycheck.families.result import FamilyResult
+from theorycheck.families.limit import Limit, rounded_point
+from theorycheck.families.sample import evidence
 from theorycheck.families.splitting import splits
 from theorycheck.families.terms import Family, Sum, Term
 from theorycheck.games.matrix import Matrix
@@ -21,7 +21,7 @@ _AS_GIVEN = "this judges the split as given"
 _HOPELESS = "no split of C_t works"
 
 
-def check(family: Family) -> FamilyResult:
+def check(family: Family) -> FamilyAnalysis:
     """Judge the split as given, or find one if only C_t was given."""
     if not family.split:
         return _best_split(family.c)
@@ -37,10 +37,10 @@ def check(family: Family) -> FamilyResult:
     return replace(result, notes=(*result.notes, _HOPELESS if _HOPELESS in best.notes else note))
 
 
-def _best_split(c: Sum) -> FamilyResult:
+def _best_split(c: Sum) -> FamilyAnalysis:
     """The split with the largest min(ε, q). It fails only for a reason that no split can mend."""
     candidates, _ = attempt(lambda: list(splits(c)))
-    results: list[FamilyResult] = []
+    results: list[FamilyAnalysis] = []
     for family in candidates or [Family(c, Sum(c.shape))]:
         result = judge(replace(family, split=False), sampling=not results)
         unbounded = (result.bounded.status, result.bounded.basis) == ("fails", "proof")
@@ -48,7 +48,7 @@ def _best_split(c: Sum) -> FamilyResult:
             return replace(result, notes=(*result.notes, _HOPELESS))
         results.append(result)
     good = [result for result in results if result.decomposable.proved]
-    best = max(good, key=lambda result: min(float(result.eps), float(result.q)), default=results[0])
+    best = max(good, key=_least_exponent, default=results[0])
     if c.sampled and best.decomposable.status != "holds":
         with suppress(Undecided):
             best = _settled_split(c) or best
@@ -57,7 +57,12 @@ def _best_split(c: Sum) -> FamilyResult:
     return replace(best, unavoidable=_unavoidable(results))
 
 
-def _for_every_split(failed: FamilyResult, c: Sum) -> Verdict:
+def _least_exponent(proved: FamilyAnalysis) -> float:
+    rates = (proved.eps_rate, proved.q_rate)
+    return min(float(rate.decay) for rate in rates if isinstance(rate, Size))
+
+
+def _for_every_split(failed: FamilyAnalysis, c: Sum) -> Verdict:
     """That a split of our own fails says nothing of the others."""
     if failed.bounded.status == "fails" and failed.vanishing.status == "holds":
         return replace(failed.bounded, basis="evidence")
@@ -67,8 +72,11 @@ def _for_every_split(failed: FamilyResult, c: Sum) -> Verdict:
     return unknown(f"no split that was tried works: {failed.decomposable.reason}")
 
 
-def _unavoidable(results: list[FamilyResult]) -> Scale | None:
-    """A gap that no strategy avoids in A_t is not avoided in C_t either, if E_t is smaller."""
+def _unavoidable(results: list[FamilyAnalysis]) -> Scale | None:
+    """A gap that no strategy avoids in A_t is not avoided in C_t either, if E_t is smaller.
+
+    By Lemma "No split" it limits the exponents of every split.
+    """
     for result in results:
         gap, e = result.limit.least_gap, result.eps_rate
         with suppress(Undecided):
@@ -77,7 +85,7 @@ def _unavoidable(results: list[FamilyResult]) -> Scale | None:
     return None
 
 
-def _settled_split(c: Sum) -> FamilyResult | None:
+def _settled_split(c: Sum) -> FamilyAnalysis | None:
     """A sampled C_t that converges is its limit plus a vanishing part."""
     vanishing, rate, last = evidence.settling(c)
     if vanishing.status != "holds":
@@ -90,7 +98,7 @@ def _settled_split(c: Sum) -> FamilyResult | None:
     bounded, converging = (
         replace(verdict, basis="evidence") for verdict in (fixed.bounded, fixed.converging)
     )
-    return FamilyResult(
+    return FamilyAnalysis(
         family=Family(a, e, split=False),
         decomposable=all_of([bounded, vanishing, converging], summary(rate, fixed.q_rate)),
         bounded=bounded,
@@ -98,6 +106,6 @@ def _settled_split(c: Sum) -> FamilyResult | None:
         converging=converging,
         eps_rate=rate,
         q_rate=fixed.q_rate,
-        limit=Limit(tuple(map(float, fixed.limit_point or ()))),
+        limit=Limit(rounded_point(fixed.limit.point or ())),
         notes=("A_t is the last sampled matrix, which stands in for the limit",),
     )

@@ -11,21 +11,21 @@ from theorycheck.core import limits
 from theorycheck.core.budget import within
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
-from theorycheck.families import evidence
-from theorycheck.families.evidence import Estimate
-from theorycheck.families.limit import Limit
-from theorycheck.families.prover import prove_limit
-from theorycheck.families.regimes import Games
-from theorycheck.families.result import FamilyResult, Rate
+from theorycheck.families.analysis import FamilyAnalysis, Rate
+from theorycheck.families.limit import Limit, rounded_point
+from theorycheck.families.prove.prover import prove_limit
+from theorycheck.families.prove.regimes import Games
+from theorycheck.families.prove.structure import Structure, find_structure
+from theorycheck.families.sample import evidence
+from theorycheck.families.sample.evidence import Estimate
 from theorycheck.families.sources import Noise
-from theorycheck.families.structure import Structure, find_structure
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.writing import latex, pretty
 
 R = TypeVar("R")
 
 
-def judge(family: Family, sampling: bool = True) -> FamilyResult:
+def judge(family: Family, sampling: bool = True) -> FamilyAnalysis:
     a_size, a_doubt = attempt(lambda: _size(family.a))
     e_size, e_doubt = attempt(lambda: _size(family.e))
     found, limit_doubt = attempt(lambda: _limit(family.a))
@@ -56,9 +56,9 @@ def judge(family: Family, sampling: bool = True) -> FamilyResult:
         converging, q_rate, point = sampled(
             evidence.limit_point, family.a, lambda doubt: (doubt, None, None)
         )
-        limit, structure = Limit(point), Structure()
+        limit, structure = Limit(None if point is None else rounded_point(point)), Structure()
     doubts = dict.fromkeys(f"no proof: {d}" for d in (a_doubt, e_doubt, limit_doubt) if d)
-    return FamilyResult(
+    return FamilyAnalysis(
         family=family,
         decomposable=all_of([bounded, vanishing, converging], summary(eps_rate, q_rate)),
         bounded=bounded,
@@ -81,7 +81,7 @@ def _stated(rate: Rate) -> str:
     if rate is None:
         return "unknown"
     if isinstance(rate, Estimate):
-        return f"≈ {rate.to_dict()}"
+        return f"≈ {rate.rounded}".replace("inf", "∞")
     return f"{'=' if rate.exact else '≥'} {rate.decay}"
 
 
@@ -93,7 +93,7 @@ def attempt(work: Callable[[], R]) -> tuple[R | None, str]:
 
 
 def _size(sequence: Sum) -> Size:
-    """Independent matrices cannot cancel, and neither can independent noise."""
+    """Independent matrices cannot cancel, and neither can noise (Lemma "Independent terms")."""
     if sequence.opaque:
         raise Undecided("a function or a stack can only be sampled")
     noise: dict[Noise, sp.Expr] = {}

@@ -1,11 +1,21 @@
 """What the Nash sets of A_t tend to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import SupportsFloat
+
+import sympy as sp
 
 from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import Size
 from theorycheck.games.nash import NashSet
+
+# A weight that is not known exactly is a SymPy float.
+Point = tuple[sp.Expr, ...]
+
+
+def rounded_point(weights: Iterable[SupportsFloat]) -> Point:
+    return tuple(sp.Float(repr(float(weight))) for weight in weights)
 
 
 @dataclass(frozen=True)
@@ -18,7 +28,7 @@ class Limit:
     the order `least_gap`.
     """
 
-    point: tuple[Any, ...] | None
+    point: Point | None
     distance: Size = Size()
     witness: str = ""
     final: bool = False

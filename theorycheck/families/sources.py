@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -63,7 +62,7 @@ class Stack:
 class Function:
     """A Python function from the round to a matrix. Asked again, it must give the same one."""
 
-    function: Callable[[int], Any]
+    function: Callable[[int], object]
     length = None
 
     @cached_property
@@ -77,7 +76,7 @@ class Function:
             return Matrix.of(value)
         return Matrix.of([[_digits(entry) for entry in row] for row in rows_of(value)])
 
-    def _call(self, round_: int) -> Any:
+    def _call(self, round_: int) -> object:
         try:
             return self.function(round_)
         except Exception as error:
@@ -102,7 +101,7 @@ class Function:
         return block
 
 
-def _digits(entry: Any) -> Any:
+def _digits(entry: object) -> object:
     if isinstance(entry, sp.Float | bool | np.bool_):
         return float(entry)
     return entry.evalf(300) if isinstance(entry, sp.Expr) and not entry.is_Rational else entry

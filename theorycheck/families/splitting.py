@@ -54,7 +54,7 @@ def _lasting(expr: sp.Expr) -> sp.Expr:
     cases = []
     try:
         for tail, (resolved,) in branches((expr,), 60):
-            series = tail.deepen(lambda expand, f=resolved: expand(f), least=8)  # type: ignore[misc]
+            series = tail.long_series(resolved, 8)
             if tail.sparse or tail.guards or (series.error and series.error.exponent >= 0):
                 return expr
             terms = (c * scale.expr for scale, c in series.terms if scale.exponent >= 0)

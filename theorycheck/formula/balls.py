@@ -1,11 +1,11 @@
 """Formulas at single points, rigorously: exact rationals where possible, else Arb's balls."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any
+from typing import TypeAlias
 
 import sympy as sp
 from flint import arb, ctx, fmpq, fmpz
@@ -14,7 +14,7 @@ from theorycheck.core.budget import PRECISION_LOCK
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.nodes import Mod, Root, canonical, lowered, t
 
-Value = Any  # fmpq or arb
+Value: TypeAlias = fmpq | arb
 Point = Mapping[sp.Symbol, Value]
 Rule = Callable[[Point], Value]
 
@@ -44,7 +44,7 @@ def value_at(expr: sp.Expr, round_: int, bits: int = 64) -> Value:
     return values_at(expr, [round_], bits)[0]
 
 
-def values_at(expr: sp.Expr, rounds: Any, bits: int = 64) -> list[Value]:
+def values_at(expr: sp.Expr, rounds: Iterable[int], bits: int = 64) -> list[Value]:
     """Values with `bits` correct bits. What cancels to thousands of bits is a ball around 0."""
     rule = compiled(expr)
     with precision(bits + 32):
@@ -311,7 +311,7 @@ _CONSTANTS: dict[sp.Basic, Callable[[], Value]] = {
     sp.true: lambda: True,
     sp.false: lambda: False,
 }
-_OPERATIONS: dict[type, Any] = {
+_OPERATIONS: dict[type, Callable[..., Value]] = {
     sp.Add: operator.add,
     sp.Mul: operator.mul,
     sp.Not: operator.not_,

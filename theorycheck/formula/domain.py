@@ -1,7 +1,7 @@
 """The early rounds in which a formula is undefined, or a schedule is not positive."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import sympy as sp
 
@@ -47,6 +47,6 @@ def first_round(expr: sp.Expr, positive: bool = False) -> int:
     parts |= {test.lhs - test.rhs for test in expr.atoms(sp.Rel)} | {expr}
     suspects = set(_LADDER)
     for part in parts:
-        suspects.update(_changes(lambda n, part=part: _sign(part, n)))  # type: ignore[misc]
+        suspects.update(_changes(partial(_sign, part)))
     bad = (None, 0, -1) if positive else (None,)
     return next((n + 1 for n in sorted(suspects, reverse=True) if _sign(expr, n) in bad), 1)

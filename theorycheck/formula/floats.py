@@ -6,12 +6,12 @@ comparison, are computed again in extended precision if the machine has it, and 
 
 from collections.abc import Callable
 from functools import lru_cache, reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import sympy as sp
 
-from theorycheck.formula.balls import RELATIONS, Undefined, Unsure, value_at, values_at
+from theorycheck.formula.balls import RELATIONS, Undefined, Unsure, Value, value_at, values_at
 from theorycheck.formula.nodes import Mod, lowered, t
 
 TOLERANCE = 1e-12
@@ -27,7 +27,9 @@ _FIRST_ORDER = 0.01
 # More than any number that loses digits by underflow is off by.
 _UNDERFLOW = 1e-305
 
-Pair = tuple[Any, Any]  # values, and bounds on their absolute errors
+# One number that serves all rounds, or an array with one for each; NumPy treats both alike.
+Numbers: TypeAlias = Any
+Pair = tuple[Numbers, Numbers]  # values, and bounds on their absolute errors
 
 
 class UndefinedAt(ArithmeticError):
@@ -80,14 +82,16 @@ def defined(expr: sp.Expr, round_: int) -> bool:
     return True
 
 
-def _float(value: Any) -> float:
+def _float(value: Value) -> float:
     try:
         return float(value)
     except OverflowError:
         return np.inf if value > 0 else -np.inf
 
 
-def _attempt(expr: sp.Expr, rounds: np.ndarray, dtype: Any) -> tuple[np.ndarray, np.ndarray, float]:
+def _attempt(
+    expr: sp.Expr, rounds: np.ndarray, dtype: type
+) -> tuple[np.ndarray, np.ndarray, float]:
     with np.errstate(all="ignore"):
         value, error = _Block(rounds, dtype)(lowered(expr))
         relative = error / (abs(value) + NEGLIGIBLE / TOLERANCE)
@@ -111,8 +115,8 @@ class _Block:
 
     def compute(self, expr: sp.Basic) -> Pair:
         if isinstance(expr, sp.Piecewise):
-            value: Any = np.nan
-            error: Any = np.nan
+            value: Numbers = np.nan
+            error: Numbers = np.nan
             for piece, condition in reversed(expr.args):
                 (new, new_error), (holds, doubt) = self(piece), self.condition(condition)
                 value = np.where(holds, new, value)
@@ -128,7 +132,7 @@ class _Block:
             return self.power(*expr.args)
         if isinstance(expr, sp.Max | sp.Min):
             values, errors = zip(*map(self, expr.args))
-            pick: Any = np.maximum if isinstance(expr, sp.Max) else np.minimum
+            pick: np.ufunc = np.maximum if isinstance(expr, sp.Max) else np.minimum
             value = reduce(pick, values)
             return value, sum(
                 np.where(abs(v - value) > 2 * e, 0, e) for v, e in zip(values, errors)
@@ -158,7 +162,7 @@ class _Block:
         value = self.number(high) + float(value_at(expr - sp.Rational(high), 1, 20))
         return value, self.eps * abs(value)
 
-    def rounded(self, value: Any, error: Any, integers: bool | None = False) -> Pair:
+    def rounded(self, value: Numbers, error: Numbers, integers: bool | None = False) -> Pair:
         if integers and np.max(abs(value)) < 2**53:
             return value, error
         return value, error + self.eps * abs(value)
@@ -181,7 +185,7 @@ class _Block:
             return 1 - 2 * (p - 2 * np.floor(p / 2)), np.where(dp == 0, 0.0, np.inf)
         value = 1 / x if exponent == -1 else x**p
         # The change of log(x^p) is at most dp·|log x| + (|p| + dp)·dx/(|x| − dx).
-        relative: Any = self.eps if exponent == -1 else self.library_eps
+        relative: Numbers = self.eps if exponent == -1 else self.library_eps
         if not _exact(dp):
             log = np.log(np.max(x)) if base == t else abs(np.log(np.where(x == 0, 1, x)))
             relative = relative + 2 * np.where(dp == 0, 0, dp * log)
@@ -241,7 +245,7 @@ class _Block:
             return value, np.where(x >= 1 + 2 * dx, 2 * dx / x + 2e-15 * value, np.inf)
         return x, np.inf
 
-    def condition(self, test: sp.Basic) -> tuple[Any, Any]:
+    def condition(self, test: sp.Basic) -> tuple[Numbers, Numbers]:
         """Where `test` holds, and where that is in doubt."""
         if isinstance(test, sp.Rel):
             x, dx = self(test.lhs - test.rhs)
@@ -251,15 +255,15 @@ class _Block:
         if not isinstance(test, sp.And | sp.Or):
             return self.condition(test.to_nnf())
         holds, doubts = zip(*map(self.condition, test.args))
-        combine: Any = np.logical_and if isinstance(test, sp.And) else np.logical_or
+        combine: np.ufunc = np.logical_and if isinstance(test, sp.And) else np.logical_or
         return reduce(combine, holds), reduce(np.logical_or, doubts)
 
 
-def _exact(error: Any) -> bool:
+def _exact(error: Numbers) -> bool:
     return np.ndim(error) == 0 and error == 0
 
 
-def _doubt(sure: Any) -> Any:
+def _doubt(sure: Numbers) -> Numbers:
     return 0.0 if np.all(sure) else np.where(sure, 0.0, np.inf)
 
 
@@ -267,7 +271,9 @@ def _is_zero(pair: Pair) -> np.ndarray:
     return (pair[0] == 0) & (pair[1] == 0)
 
 
-def _underflow(value: Any, error: Any, truly_zero: Callable[[], np.ndarray | bool]) -> Any:
+def _underflow(
+    value: Numbers, error: Numbers, truly_zero: Callable[[], np.ndarray | bool]
+) -> Numbers:
     """An underflow is not an exact zero: a large factor may bring it back."""
     if np.min(abs(value)) > NEGLIGIBLE:
         return error

@@ -10,7 +10,6 @@ signed     = {"-" | "+" | "~"} atom {"!"} ["^" signed]
 
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import sympy as sp
 from sympy.logic.boolalg import BooleanAtom, BooleanFunction
@@ -26,7 +25,7 @@ from theorycheck.formula.tokens import GREEK, Token, fault, tokenize
 CONSTANTS = {"e": sp.E, "E": sp.E, "pi": sp.pi, "Pi": sp.pi, "EulerGamma": sp.EulerGamma}
 _TRUTHS = {"true": sp.true, "false": sp.false, "otherwise": sp.true}
 _RELATIONS = {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
-_BRACKETS: dict[str, tuple[str, Callable[[Any], Any] | None]] = {
+_BRACKETS: dict[str, tuple[str, Callable[[sp.Basic], sp.Basic] | None]] = {
     "(": (")", None),
     "[": ("]", None),
     "{": ("}", None),
@@ -38,22 +37,22 @@ _SEQUENCE = "changes with the round, as in a recurrence; write a closed form in 
 _OPENERS = {*_BRACKETS, "√", "∛", "frac", "binom", "begin"}
 
 
-def _is_condition(value: Any) -> bool:
+def _is_condition(value: sp.Basic) -> bool:
     return isinstance(value, BooleanAtom | BooleanFunction | sp.Rel)
 
 
-def _number(value: Any) -> sp.Expr:
+def _number(value: sp.Basic) -> sp.Expr:
     """A condition used as a number is 1 where it holds and 0 elsewhere."""
     if isinstance(value, tuple):
         raise InputError("a comma is out of place; the decimal mark is a point")
     return sp.Piecewise((1, value), (0, True)) if _is_condition(value) else value
 
 
-def _truth(value: Any) -> Any:
+def _truth(value: sp.Basic) -> sp.Basic:
     return value if _is_condition(value) else relation("!=", _number(value), sp.S.Zero)
 
 
-def _piecewise(*pairs: Any) -> sp.Expr:
+def _piecewise(*pairs: sp.Basic) -> sp.Expr:
     if not all(isinstance(pair, tuple) and len(pair) == 2 for pair in pairs):
         raise InputError("write Piecewise((value, condition), …, (value, True))")
     return sp.Piecewise(*((_number(value), _truth(condition)) for value, condition in pairs))
@@ -66,11 +65,11 @@ def _joined(connective: Callable[..., sp.Basic], *parts: sp.Basic) -> sp.Basic:
     return connective(*parts)
 
 
-def _relation(sign: str) -> tuple[Callable[..., Any], range]:
+def _relation(sign: str) -> tuple[Callable[..., sp.Basic], range]:
     return lambda a, b: relation(sign, _number(a), _number(b)), range(2, 3)
 
 
-_LOGIC: dict[str, tuple[Callable[..., Any], range]] = {
+_LOGIC: dict[str, tuple[Callable[..., sp.Basic], range]] = {
     "piecewise": (_piecewise, range(1, 500)),
     "where": (lambda c, a, b: _piecewise((a, c), (b, sp.true)), range(3, 4)),
     "ite": (lambda *parts: sp.ITE(*map(_truth, parts)), range(3, 4)),
@@ -133,7 +132,7 @@ class Parser:
         if not self.take(sign):
             raise self.fault(f"'{sign}' is missing")
 
-    def nested(self, rule: Callable[[], Any]) -> Any:
+    def nested(self, rule: Callable[[], sp.Basic]) -> sp.Basic:
         self.depth += 1
         if self.depth > limits.FORMULA_NESTING:
             raise self.fault(f"nested more than {limits.FORMULA_NESTING} deep; flatten it")
@@ -141,7 +140,7 @@ class Parser:
         self.depth -= 1
         return value
 
-    def choice(self) -> Any:
+    def choice(self) -> sp.Basic:
         value = self.condition()
         if self.take("if"):
             condition = self.condition()
@@ -149,19 +148,19 @@ class Parser:
             return _piecewise((value, condition), (self.nested(self.choice), sp.true))
         return value
 
-    def condition(self) -> Any:
+    def condition(self) -> sp.Basic:
         value = self.conjunction()
         while self.take("or") or (_is_condition(value) and not self.bars and self.take("|")):
             value = _joined(sp.Or, value, self.conjunction())
         return value
 
-    def conjunction(self) -> Any:
+    def conjunction(self) -> sp.Basic:
         value = self.comparison()
         while self.take("&"):
             value = _joined(sp.And, value, self.comparison())
         return value
 
-    def comparison(self) -> Any:
+    def comparison(self) -> sp.Basic:
         if self.take("~"):
             return sp.Not(_truth(self.nested(self.comparison)))
         value, links = self.sum(), []
@@ -170,14 +169,14 @@ class Parser:
             links.append(relation("==" if sign == "=" else sign, _number(left), _number(value)))
         return sp.And(*links) if links else value
 
-    def sum(self) -> Any:
+    def sum(self) -> sp.Basic:
         terms = [self.product()]
         while sign := self.take("+", "-"):
             term = _number(self.product())
             terms.append(term if sign == "+" else -term)
         return terms[0] if len(terms) == 1 else checked(sp.Add(*map(_number, terms)))
 
-    def product(self) -> Any:
+    def product(self) -> sp.Basic:
         value, divided = self.signed(), False
         while True:
             sign = self.take("*", "/", "//", "%")
@@ -202,7 +201,7 @@ class Parser:
             return text in _OPENERS and not (text == "|" and self.bars)
         return kind != "end"
 
-    def signed(self) -> Any:
+    def signed(self) -> sp.Basic:
         if sign := self.take("-", "+"):
             value = _number(self.nested(self.signed))
             return -value if sign == "-" else value
@@ -219,7 +218,7 @@ class Parser:
     def at_quantity(self) -> bool:
         return self.next.kind == "name" and self.next.text.lower() not in _CALLS
 
-    def atom(self) -> Any:
+    def atom(self) -> sp.Basic:
         kind, text, _ = self.next
         if kind == "end" or (kind == "sign" and text not in _OPENERS):
             raise self.fault("a number, a name or '(' is missing")
@@ -256,7 +255,7 @@ class Parser:
             halves = [Token(kind, text[0], position), Token(kind, text[1:], position + 1)]
             self.tokens[self.index : self.index + 1] = halves
 
-    def bracketed(self, opener: str) -> list[Any]:
+    def bracketed(self, opener: str) -> list[sp.Basic]:
         outer, self.bars = self.bars, opener == "|"
         items = [self.choice()]
         while self.take(","):
@@ -277,7 +276,7 @@ class Parser:
             self.take("\\\\")
         return _piecewise(*pairs)
 
-    def name(self, name: str) -> Any:
+    def name(self, name: str) -> sp.Basic:
         if self.is_call(name):
             return self.call(name.lower())
         if self.take("_"):
@@ -331,7 +330,7 @@ class Parser:
             self.expect("}")
         return text
 
-    def call(self, name: str) -> Any:
+    def call(self, name: str) -> sp.Basic:
         start = self.index - 1
         base = [self.operand()] if name == "log" and self.take("_") else []
         exponent = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
 
 import mpmath
 import sympy as sp
@@ -16,15 +15,18 @@ _GROWING = (sp.exp, sp.gamma, sp.sin, sp.cos, sp.tanh, sp.erf, sp.floor, sp.ceil
 
 
 @lru_cache(maxsize=64)
-def context(bits: int) -> Any:
+def context(bits: int) -> mpmath.MPContext:
     """A context of our own, since mpmath's global precision is shared between threads."""
     made = mpmath.MPContext()
     made.prec = bits
     return made
 
 
-def mp_value(expr: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> Any:
-    """Plain evaluation; OverflowError where an argument is too large for the precision."""
+def mp_value(
+    expr: sp.Basic, point: Mapping[sp.Symbol, mpmath.mpf], mp: mpmath.MPContext
+) -> mpmath.mpf:
+    """Plain evaluation; ArithmeticError where there is no real value, and its subclass
+    OverflowError where an argument is too large for the precision."""
     expr = lowered(expr)
     if expr.is_Symbol:
         return point[expr]
@@ -35,6 +37,8 @@ def mp_value(expr: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> Any:
     if isinstance(expr, sp.Piecewise):
         piece = next((value for value, test in expr.args if _holds(test, point, mp)), None)
         return mp.nan if piece is None else mp_value(piece, point, mp)
+    if expr in (sp.nan, sp.zoo, sp.I):
+        raise ArithmeticError("the value is not real")
     args = [mp_value(arg, point, mp) for arg in expr.args]
     if expr.is_Add or expr.is_Mul:
         return mp.fsum(args) if expr.is_Add else mp.fprod(args)
@@ -52,10 +56,14 @@ def mp_value(expr: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> Any:
     if isinstance(expr, sp.tanh | sp.erf) and abs(args[0]) > mp.prec:
         return mp.sign(args[0])
     name = type(expr).__name__
-    return getattr(mp, _NAMES.get(name, name))(*args)
+    if isinstance(expr, sp.gamma) and mp.isnpint(args[0]):
+        raise ZeroDivisionError
+    if isinstance(value := getattr(mp, _NAMES.get(name, name))(*args), mp.mpc):
+        raise ArithmeticError("the value is not real")
+    return value
 
 
-def _holds(test: sp.Basic, point: Mapping[sp.Symbol, Any], mp: Any) -> bool:
+def _holds(test: sp.Basic, point: Mapping[sp.Symbol, mpmath.mpf], mp: mpmath.MPContext) -> bool:
     if isinstance(test, sp.Rel):
         return RELATIONS[test.rel_op](mp_value(test.lhs - test.rhs, point, mp), 0)
     return bool(test.func(*(_holds(arg, point, mp) for arg in test.args)) if test.args else test)

@@ -6,12 +6,12 @@ beliefs are wrong, a subclass here withdraws them. So tell nodes apart with isin
 
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
 import sympy as sp
+from sympy.printing.printer import Printer
 
 from theorycheck.core import limits
-from theorycheck.core.errors import InputError
+from theorycheck.core.errors import InputError, Undecided
 
 t = sp.Symbol("t", integer=True, positive=True)
 
@@ -61,7 +61,7 @@ class Mod(sp.Function):
     def _eval_is_nonnegative(self) -> bool | None:
         return (self.args[0].is_real and self.args[1].is_positive) or None
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
+    def _latex(self, printer: Printer, exp: str | None = None) -> str:
         text = r"\left({} \bmod {}\right)".format(*map(printer._print, self.args))
         return f"{text}^{{{exp}}}" if exp else text
 
@@ -75,10 +75,10 @@ class Root(sp.Function):
     def _eval_evalf(self, prec: int) -> sp.Expr:
         return sp.Pow(*self.args, evaluate=False)._eval_evalf(prec)
 
-    def _sympystr(self, printer: Any) -> str:
+    def _sympystr(self, printer: Printer) -> str:
         return "(({})**({}))".format(*map(printer._print, self.args))
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
+    def _latex(self, printer: Printer, exp: str | None = None) -> str:
         text = printer._print(sp.Pow(*self.args, evaluate=False))
         return rf"\left({text}\right)^{{{exp}}}" if exp else text
 
@@ -171,3 +171,13 @@ def canonical(constant: sp.Expr) -> sp.Expr:
         if node.args[0].is_Rational and node.args[0] > 0
     }
     return sp.expand(constant.xreplace(logs), power_exp=False, power_base=False)
+
+
+def substituted(expr: sp.Expr, known: dict[sp.Basic, sp.Basic]) -> sp.Expr:
+    try:
+        return expr.xreplace(known)
+    except (TypeError, ValueError) as error:
+        # SymPy has no exception of its own for comparing what is not real.
+        if "compar" not in str(error):
+            raise
+        raise Undecided("a condition has no real value on some class of rounds") from None

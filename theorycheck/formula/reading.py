@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
+from typing import TypeAlias
 
 import sympy as sp
 
@@ -13,6 +15,8 @@ from theorycheck.formula.grammar import Parser
 from theorycheck.formula.heading import Heading, read_heading, round_name
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import source_text
+
+Formula: TypeAlias = str | int | float | Fraction | sp.Expr
 
 _STEP_LABEL = re.compile(r"eta|lr|step|learning")
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
 from math import gcd, lcm
-from typing import Any
+from typing import Protocol
 
 import numpy as np
 from flint import fmpz_mat
@@ -19,6 +19,21 @@ from theorycheck.core.errors import InputError
 from theorycheck.core.numbers import rational
 
 Vector = tuple[Fraction, ...]
+Index = np.ndarray | slice | list[int]
+Entry = int | float | Fraction | Decimal | str
+
+
+class HasRows(Protocol):
+    """A NumPy array, or a SymPy matrix."""
+
+    def tolist(self) -> object: ...
+
+
+class DataFrame(Protocol):
+    def to_numpy(self) -> np.ndarray: ...
+
+
+MatrixLike = Sequence[Sequence[Entry]] | HasRows | DataFrame
 
 
 def check_shape(shape: Sequence[int]) -> None:
@@ -28,10 +43,10 @@ def check_shape(shape: Sequence[int]) -> None:
         raise InputError(f"a matrix may have at most {limits.MATRIX_ENTRIES:,} entries")
 
 
-def rows_of(source: Any) -> list[list[Any]]:
+def rows_of(source: object) -> list[list[object]]:
     """The entries of anything shaped like a matrix."""
     rows = source.tolist() if hasattr(source, "tolist") else source
-    kinds = list | tuple | np.ndarray
+    kinds = list, tuple, np.ndarray
     if not isinstance(rows, kinds) or not all(isinstance(row, kinds) for row in rows):
         raise InputError("a matrix is a list of rows, such as [[1, -1], [-1, 1]]")
     check_shape((len(rows), len(rows[0]) if len(rows) else 0))
@@ -80,7 +95,7 @@ class Matrix:
             self.exact = entries.astype(object), denominator
 
     @staticmethod
-    def of(source: Any) -> Matrix:
+    def of(source: object) -> Matrix:
         """From nested lists of numbers, fractions or strings, an array, or a SymPy matrix."""
         if isinstance(source, Matrix):
             return source
@@ -137,7 +152,7 @@ class Matrix:
         """The largest absolute value of an entry."""
         return Fraction(abs(self.exact[0]).max(), self.exact[1])
 
-    def block(self, rows: Any, columns: Any) -> tuple[np.ndarray, int]:
+    def block(self, rows: Index, columns: Index) -> tuple[np.ndarray, int]:
         """Part of `exact`, which need not be found whole."""
         if "exact" in self.__dict__:
             return self.exact[0][rows][:, columns], self.exact[1]
@@ -165,16 +180,16 @@ class Matrix:
     def transposed(self) -> Matrix:
         return Matrix(self.exact[0].T, self.exact[1])
 
-    def to_dict(self) -> Any:
+    def to_dict(self) -> list[list[str]]:
         if self.from_floats:
             return [[repr(x) for x in row] for row in self.floats.tolist()]
         return [[str(mpq(n, self.exact[1])) for n in row] for row in self.exact[0]]
 
 
-def to_flint(entries: np.ndarray) -> Any:
+def to_flint(entries: np.ndarray) -> fmpz_mat:
     return fmpz_mat(*entries.shape, entries.ravel().tolist())
 
 
-def from_flint(matrix: Any) -> np.ndarray:
+def from_flint(matrix: fmpz_mat) -> np.ndarray:
     entries = np.array([int(x) for x in matrix.entries()], object)
     return entries.reshape(matrix.nrows(), matrix.ncols())

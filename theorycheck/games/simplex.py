@@ -1,16 +1,16 @@
 """The simplex method without rounding, over integers or over any ordered ring."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
 from theorycheck.games.matrix import to_flint
 
-Sign = Callable[[Any], int]
+# Entries are integers, or polynomials that an eventual sign orders as if they were.
+Sign = Callable[[int], int]
 
 
-def integer_sign(x: Any) -> int:
+def integer_sign(x: int) -> int:
     return (x > 0) - (x < 0)
 
 
@@ -102,7 +102,7 @@ class Tableau:
         self.rows.pop()
 
     @property
-    def value(self) -> Any:
+    def value(self) -> int:
         return self.rows[-1][-1]
 
     @property

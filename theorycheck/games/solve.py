@@ -4,13 +4,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from flint import fmpz_mat
 
 from theorycheck.games.matrix import Matrix, Vector, from_flint, support, to_flint
 from theorycheck.games.simplex import Tableau
+
+if TYPE_CHECKING:
+    from cvxpy import Problem
 
 # Up to this many entries, exact pivots finish before CVXPY has stated the program.
 _TINY = 25
@@ -33,7 +36,7 @@ class Solution:
         return len({*sizes, self.best_rows.sum(), self.best_columns.sum()}) == 1
 
 
-def solved(problem: Any, solver: str, **options: Any) -> bool:
+def solved(problem: "Problem", solver: str, **options: str | float) -> bool:
     """Run a CVXPY problem; its answer may be used only if this returns True."""
     import cvxpy as cp
 
@@ -105,7 +108,7 @@ def _equalise(block: np.ndarray, used: np.ndarray, size: int) -> np.ndarray:
 
 
 def _certify(matrix: Matrix, x: np.ndarray, y: np.ndarray) -> Solution | None:
-    """The weights x and y are optimal exactly when x's worst case is y's worst case."""
+    """The weights x and y are optimal exactly when their worst cases agree (Lemma "Saddle")."""
     x_total, y_total = x.sum(), y.sum()
     if min(x.min(), y.min()) < 0 or not x_total or not y_total:
         return None

@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from typing import Any
 
 from theorycheck.core.errors import InputError, at, brief
 from theorycheck.core.numbers import MINUS_SIGNS, rational, whole
@@ -63,12 +62,12 @@ def _check_constant_sum(pairs: list[list[Fraction]], rows: int, rounding: Fracti
     return all(sum(pair) == total for pair in pairs)
 
 
-def _unquoted(items: list[Any]) -> list[Any]:
+def _unquoted(items: list) -> list:
     return [item for item in items if not (isinstance(item, str) and item.startswith('"'))]
 
 
-def _nest(text: str) -> list[Any]:
-    stack: list[list[Any]] = [[]]
+def _nest(text: str) -> list:
+    stack: list[list] = [[]]
     for match in _TOKEN.finditer(text):
         token = match[0]
         if token == '"' or (token == "}" and len(stack) == 1) or (token == "{" and len(stack) > 3):

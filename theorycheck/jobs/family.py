@@ -1,15 +1,15 @@
 """The family check of a study."""
 
 from dataclasses import replace
-from typing import Any
 
 from theorycheck.families.check import check
-from theorycheck.families.result import FamilyResult
-from theorycheck.studies.study import as_study
+from theorycheck.results.family import FamilyResult
+from theorycheck.studies.study import StudyLike, as_study
 
 
-def check_family(study: Any) -> FamilyResult:
+def check_family(study: StudyLike) -> FamilyResult:
     """Is the study's split C_t = A_t + E_t decomposable? Given C_t alone, find a split."""
     study = as_study(study)
-    result = check(study.family)
-    return replace(result, study=study, notes=(*study.files.notes, *result.notes))
+    found = check(study.family)
+    notes = (*study.files.notes, *found.notes)
+    return FamilyResult(study=study, analysis=replace(found, notes=notes))

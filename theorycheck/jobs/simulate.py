@@ -3,28 +3,28 @@
 import os
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
-from time import monotonic
-from typing import Any
 
 import numpy as np
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, at
 from theorycheck.core.numbers import whole
-from theorycheck.dynamics.result import RunResult
+from theorycheck.dynamics.outcome import Run
 from theorycheck.dynamics.run import Plan, run
 from theorycheck.dynamics.windows import Windows
+from theorycheck.evidence.settling import Settling
+from theorycheck.evidence.target import predicted_exponent
 from theorycheck.io.series import series_file
 from theorycheck.io.text import PathLike
-from theorycheck.studies.study import Study, as_study
-from theorycheck.theorem.fit import fit_windows, predicted_exponent
+from theorycheck.results.run import RunResult
+from theorycheck.studies.study import Study, StudyLike, as_study
 
+# It is told how much is done, and how much there is if that is known.
 Progress = Callable[[int, int | None], None]
 
 
 def simulate(
-    study: Any,
+    study: StudyLike,
     *,
     rounds: int | None = None,
     digits: int | None = None,
@@ -33,14 +33,14 @@ def simulate(
 ) -> RunResult:
     """Play the study up to round `rounds`, in float64 or to `digits` digits in mpmath.
 
-    With no horizon here or in the study, the run goes on until its fit settles or a time budget
+    With no horizon here or in the study, the run goes on until its fit settles or its budget
     ends. `series` keeps every gap and strategy, or writes them to the file that it names.
     Ctrl-C returns the run so far.
     """
     study = as_study(study)
     with at("learner.schedule"):
         predicted_exponent(study.learner.schedule)  # refuses a λ_t that turns negative late
-    return play(study, rounds, digits, series=series, progress=progress)
+    return RunResult._of(study, play(study, rounds, digits, series=series, progress=progress))
 
 
 def horizon(study: Study, rounds: int | None, digits: int | None) -> tuple[int | None, int | None]:
@@ -62,39 +62,19 @@ def play(
     progress: Progress | None = None,
     reference: np.ndarray | None = None,
     proved: bool = False,
-) -> RunResult:
-    rounds, digits = horizon(study, rounds, digits)
-    settling = None if rounds else _Settling(study, digits, proved)
+) -> Run:
+    (rounds, digits), c = horizon(study, rounds, digits), study.family.c
+    settling = None if rounds else Settling(c, study.match, digits, proved)
 
     def watch(windows: Windows) -> str | None:
         if progress:
             progress(windows[-1].last, rounds)
         return settling(windows) if settling else None
 
-    most = limits.SERIES_NUMBERS // (20 * study.family.c.shape[0]) if series else limits.ROUNDS
+    most = limits.SERIES_NUMBERS // (20 * c.shape[0]) if series else limits.ROUNDS
+    if series and digits:
+        most //= 10 + digits // 100
     opened = series_file(series, digits) if isinstance(series, str | os.PathLike) else nullcontext()
     with opened as file:
         plan = Plan(rounds or most, digits, bool(series), reference, watch=watch, file=file)
-        result = run(study.family.c, study.learner, plan)
-    return replace(result, study=study, notes=(*study.files.notes, *result.notes))
-
-
-class _Settling:
-    """Ends a run once three doublings in a row agree. A refutation needs a longer run, and a run
-    whose rate is `proved` ends early only when it agrees."""
-
-    def __init__(self, study: Study, digits: int | None, proved: bool) -> None:
-        self.schedule, self.proved = study.learner.schedule, proved
-        self.least = 1 << (13 if digits else 17 if study.family.c.sampled else 20)
-        self.deadline = monotonic() + limits.RUN_SECONDS
-        self.seen: list[str | None] = []
-
-    def __call__(self, windows: Windows) -> str | None:
-        last = windows[-1].last
-        if last & (last - 1) == 0 and 4 * last >= self.least:
-            fit = fit_windows(windows, self.schedule, None)
-            self.seen.append(status := fit.rate.status if fit.settled else None)
-            enough = status == "holds" or (status and not self.proved and last >= 4 * self.least)
-            if enough and self.seen[-3:] == [status] * 3:
-                return "settled"
-        return "time budget" if monotonic() > self.deadline else None
+        return run(c, study.match, plan)

@@ -1,26 +1,25 @@
 """Verify a study over a grid, on local cores or on a Dask cluster."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
 from itertools import count, product
 from math import prod
 from pathlib import Path
-from typing import Any
 
-from theorycheck import __version__
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
-from theorycheck.core.numbers import NUMBER, whole
-from theorycheck.core.result import Result
+from theorycheck.core.numbers import whole
+from theorycheck.core.records import Json
+from theorycheck.core.version import VERSION
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike, read_text
-from theorycheck.jobs.workers import Job, on_cluster, on_cores
+from theorycheck.jobs.simulate import Progress
+from theorycheck.jobs.workers import Job, Outcome, on_cluster, on_cores
+from theorycheck.results.sweep import Cell, SweepResult
 from theorycheck.studies.document import portable
-from theorycheck.studies.study import Study, as_study
+from theorycheck.studies.study import Study, StudyLike, as_study
 
 DEFAULT_ROUNDS = 100_000
 _SUMMARY = {
@@ -28,75 +27,18 @@ _SUMMARY = {
     "sweep.json": outputs.SWEEP_RECORD,
     "sweep.png": outputs.PICTURE,
 }
-_COLUMNS = {
-    "guarantee": ("guarantee",),
-    "theorem": ("theorem", "status"),
-    "theorem_basis": ("theorem", "basis"),
-    "assumption1": ("schedule", "assumption1", "status"),
-    "assumption1_basis": ("schedule", "assumption1", "basis"),
-    "decomposable": ("family", "decomposable", "status"),
-    "decomposable_basis": ("family", "decomposable", "basis"),
-    "rate": ("fit", "rate", "status"),
-    "exponent": ("fit", "exponent"),
-    "exponent_low": ("fit", "interval", 0),
-    "exponent_high": ("fit", "interval", 1),
-    "predicted": ("fit", "predicted"),
-    "last_round": ("run", "rounds"),
-    "gap": ("run", "gap"),
-    "last_max_gap": ("run", "windows", -1, "max_gap"),
-}
-
-
-@dataclass(frozen=True, repr=False)
-class SweepResult(Result):
-    """Each cell has `parameters`, and the `result` of verify as a dict or else an `error`."""
-
-    study: Study
-    grid: dict[str, list]
-    cells: list[dict[str, Any]]
-    reused: int
-    notes: tuple[str, ...] = ()
-    kind = "sweep"
-
-    def table(self) -> list[dict[str, Any]]:
-        """One flat row for each cell."""
-        rows = []
-        for cell in self.cells:
-            row = dict(cell["parameters"])
-            for name, path in _COLUMNS.items():
-                value = cell.get("result")
-                for key in path:
-                    value = None if value is None else value[key]
-                row[f"result_{name}" if name in self.grid else name] = value
-            rows.append(row | {"error": cell.get("error")})
-        return rows
-
-    def to_csv(self, path: PathLike) -> None:
-        rows, text = self.table(), io.StringIO()
-        lines: list[Any] = [rows[0].keys(), *(row.values() for row in rows)]
-        csv.writer(text).writerows(map(_inert, line) for line in lines)
-        outputs.write(path, text.getvalue(), outputs.SWEEP_TABLE)
-
-    def fields(self) -> dict[str, Any]:
-        return {"inputs": {"study": self.study, "vary": self.grid}, "cells": self.cells}
-
-
-def _inert(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky and not NUMBER.fullmatch(value) else value
 
 
 def sweep(
-    study: Any,
-    vary: Mapping[str, Iterable[Any]],
+    study: StudyLike,
+    vary: Mapping[str, Iterable[object]],
     out: PathLike | None = None,
     *,
     rounds: int | None = None,
     digits: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    progress: Any = None,
+    progress: Progress | None = None,
 ) -> SweepResult:
     """Verify every combination in `vary`, such as {"alpha": [0.6, 0.8], "method": ["pgd"]}.
 
@@ -114,31 +56,31 @@ def sweep(
     workers = None if workers is None else whole(workers, "workers", 1, 1024)
     folder = None if out is None else _folder(out)
     settings = [dict(zip(grid, values)) for values in product(*grid.values())]
-    outcomes: dict[int, dict[str, Any]] = {}
+    outcomes: dict[int, Outcome] = {}
     jobs: dict[int, Job] = {}
     files: dict[int, Path] = {}
     for k, setting in enumerate(settings):
         try:
             cell = study.replace(setting)
         except InputError as error:
-            outcomes[k] = {"error": str(error)}
+            outcomes[k] = str(error)
             continue
         if folder:
             files[k] = folder / "cells" / f"{_fingerprint(cell)}.json"
         if folder and not cell.has_function and (saved := _saved(files[k])):
-            outcomes[k] = {"result": saved | {"name": study.name}}
+            outcomes[k] = saved | {"name": study.name}
         else:
             jobs[k] = cell.document, cell.name
-    reused = sum("result" in outcome for outcome in outcomes.values())
+    reused = sum(isinstance(outcome, dict) for outcome in outcomes.values())
     for k, outcome in on_cluster(jobs, scheduler) if scheduler else on_cores(jobs, workers):
         outcomes[k] = outcome
-        if folder and "result" in outcome:
-            outputs.write(files[k], json.dumps(outcome["result"]), outputs.RECORD)
+        if folder and isinstance(outcome, dict):
+            outputs.write(files[k], json.dumps(outcome), outputs.RECORD)
         if progress:
             progress(len(outcomes), len(settings))
-    cells = [{"parameters": _shown(setting)} | outcomes[k] for k, setting in enumerate(settings)]
-    shown = {name: [_shown({name: v})[name] for v in values] for name, values in grid.items()}
-    result = SweepResult(study, shown, cells, reused)
+    cells = [_cell(setting, outcomes[k]) for k, setting in enumerate(settings)]
+    shown = {name: list(map(_shown, values)) for name, values in grid.items()}
+    result = SweepResult(study=study, grid=shown, cells=cells, reused=reused)
     return _summarised(result, folder) if folder else result
 
 
@@ -157,23 +99,27 @@ def _summarised(result: SweepResult, folder: Path) -> SweepResult:
     return result
 
 
-def _shown(setting: dict[str, Any]) -> dict[str, Any]:
-    return {name: v if type(v) in (int, float) else portable(v) for name, v in setting.items()}
+def _shown(value: object) -> Json:
+    return value if type(value) is int or type(value) is float else portable(value)
 
 
-def _grid(study: Study, vary: Any) -> dict[str, list]:
+def _cell(setting: Mapping[str, object], outcome: Outcome) -> Cell:
+    parameters = {name: _shown(value) for name, value in setting.items()}
+    if isinstance(outcome, str):
+        return Cell(parameters=parameters, error=outcome)
+    return Cell(parameters=parameters, result=outcome)
+
+
+def _grid(study: Study, vary: object) -> dict[str, list[object]]:
     if not isinstance(vary, Mapping) or not vary:
         raise InputError("name something to vary, such as alpha=0.6,0.8")
-    grid: dict[str, Any] = {}
+    grid: dict[str, list[object]] = {}
     for name, values in vary.items():
         study.locate(name)
-        if (
-            isinstance(values, str)
-            or not isinstance(values, Iterable)
-            or not len(values := list(values))
-        ):
+        is_list = isinstance(values, Iterable) and not isinstance(values, str)
+        grid[name] = list(values) if is_list else []
+        if not grid[name]:
             raise InputError(f"give '{name}' a list of values")
-        grid[name] = values
     if prod(map(len, grid.values())) > limits.SWEEP_CELLS:
         raise InputError(f"a sweep has at most {limits.SWEEP_CELLS:,} cells; split it")
     return grid
@@ -191,10 +137,10 @@ def _folder(out: PathLike) -> Path:
 
 def _fingerprint(cell: Study) -> str:
     # The order of keys counts, since a parameter may use those before it.
-    return sha256(json.dumps([__version__, cell.to_dict()]).encode()).hexdigest()[:32]
+    return sha256(json.dumps([VERSION, cell.to_dict()]).encode()).hexdigest()[:32]
 
 
-def _saved(file: Path, kind: str = "verify") -> dict[str, Any] | None:
+def _saved(file: Path, kind: str = "verify") -> dict[str, Json] | None:
     try:
         saved = json.loads(read_text(file))
     except ValueError:

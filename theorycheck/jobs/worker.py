@@ -9,21 +9,22 @@ import signal
 import sys
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import IO, Any
+from typing import IO
 
 _IDLE_SECONDS = 60
 
 
-def verify_cell(pickled: bytes) -> dict[str, Any]:
+def verify_cell(pickled: bytes) -> object:
+    """The JSON of `verify`, or the message of an error."""
     from theorycheck.core.errors import InputError
     from theorycheck.jobs.verify import verify
     from theorycheck.studies.study import Study
 
     try:
         document, name = pickle.loads(pickled)
-        return {"result": verify(Study.from_dict(document, name=name)).to_dict()}
+        return verify(Study.from_dict(document, name=name)).to_dict()
     except Exception as error:  # reported as this cell's error, and never as a verdict
-        return {"error": str(error) if isinstance(error, InputError) else repr(error)}
+        return str(error) if isinstance(error, InputError) else repr(error)
 
 
 def _listen(source: IO[bytes], jobs: SimpleQueue[bytes]) -> None:

@@ -13,17 +13,22 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from subprocess import PIPE, Popen
 from threading import Lock
-from typing import Any
+from typing import TYPE_CHECKING
 
 import cloudpickle
 from loky import cpu_count
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
+from theorycheck.core.records import Json
 from theorycheck.studies.document import Document
 
+if TYPE_CHECKING:
+    import distributed
+
 Job = tuple[Document, str]
-Outcome = dict[str, Any]
+# The JSON of `verify`, or the message of an error.
+Outcome = dict[str, Json] | str
 Outcomes = Iterator[tuple[int, Outcome]]
 
 
@@ -49,7 +54,7 @@ class Processes:
             else:
                 self._idle.append(process)
                 return outcome
-        return {"error": f"the cell ended its process, with the status {process.returncode}"}
+        return f"the cell ended its process, with the status {process.returncode}"
 
     def _take(self, fresh: bool) -> Popen[bytes]:
         with self._lock:
@@ -82,7 +87,7 @@ def _pickled(job: Job) -> bytes | Outcome:
     try:
         return cloudpickle.dumps(job)
     except Exception as error:  # pickling runs the user's own code
-        return {"error": f"the cell cannot be sent to another process: {error!r}"}
+        return f"the cell cannot be sent to another process: {error!r}"
 
 
 def on_cores(jobs: dict[int, Job], workers: int | None) -> Outcomes:
@@ -131,11 +136,11 @@ def on_cluster(jobs: dict[int, Job], address: str) -> Outcomes:
             try:
                 outcome = future.result()
             except Exception as error:  # whatever befell the worker
-                outcome = {"error": f"the worker failed: {error!r}"}
+                outcome = f"the worker failed: {error!r}"
             yield futures[future], outcome
 
 
-def _wait(finished: Any, client: Any, address: str) -> None:
+def _wait(finished: "distributed.as_completed", client: "distributed.Client", address: str) -> None:
     """Until a cell is done; but not in silence, nor for ever, on a cluster without workers."""
     deserted = 0
     while not finished.has_ready():

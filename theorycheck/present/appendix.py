@@ -1,17 +1,41 @@
 """The assumption checks as LaTeX."""
 
-from typing import Any
-
 from theorycheck.core.verdict import Verdict
-from theorycheck.present.summary import Fact, sections
+from theorycheck.present.sections import Fact, Section
 
 _SYMBOLS = {
-    "λ": r"\lambda", "ε": r"\varepsilon", "ψ": r"\psi", "Σ": r"\sum", "Θ": r"\Theta",
-    "∞": r"\infty", "^": r"\hat{\ }",
-    "≥": r"\ge", "≤": r"\le", "≠": r"\ne", "≡": r"\equiv", "≈": r"\approx", "→": r"\to", "‖": r"\|",
-    "·": r"\cdot", "×": r"\times", "−": "-", "²": "^2", "₁": "_1", "ℓ": r"\ell", "″": "''",
-    "…": r"\ldots", "<": "<", ">": ">", "|": "|", "\\": r"\backslash", "~": r"\sim",
-}  # fmt: skip
+    "λ": r"\lambda",
+    "ε": r"\varepsilon",
+    "ψ": r"\psi",
+    "Σ": r"\sum",
+    "Θ": r"\Theta",
+    "∞": r"\infty",
+    "^": r"\hat{\ }",
+    "≥": r"\ge",
+    "≤": r"\le",
+    "≠": r"\ne",
+    "≡": r"\equiv",
+    "≈": r"\approx",
+    "→": r"\to",
+    "‖": r"\|",
+    "·": r"\cdot",
+    "×": r"\times",
+    "−": "-",
+    "²": "^2",
+    "₁": "_1",
+    "ℓ": r"\ell",
+    "″": "''",
+    "θ": r"\theta",
+    "μ": r"\mu",
+    "α": r"\alpha",
+    "ν": r"\nu",
+    "…": r"\ldots",
+    "<": "<",
+    ">": ">",
+    "|": "|",
+    "\\": r"\backslash",
+    "~": r"\sim",
+}
 _WORDS = {"λ_t": r"$\lambda_t$", "A_t": "$A_t$", "E_t": "$E_t$", "C_t": "$C_t$", "X*": "$X^*$"}
 _ESCAPES = {char: f"${math}$" for char, math in _SYMBOLS.items()} | {c: "\\" + c for c in "#$%&_{}"}
 
@@ -41,10 +65,9 @@ def _item(content: Verdict | Fact) -> str:
     return rf"\emph{{{status}}}{argument}"
 
 
-def appendix(result: Any) -> str:
+def appendix(parts: list[Section]) -> str:
     lines = [_OPEN]
-    parts = sections(result)
-    for section in parts[:-2] if result.kind == "verify" else parts:
+    for section in parts:
         lines += [rf"\subsection*{{{escape(section.title)}}}", r"\begin{description}"]
         lines += [
             rf"\item[{{{escape(label.strip())}:}}] {_item(row)}" for label, row in section.rows

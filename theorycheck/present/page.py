@@ -2,15 +2,20 @@
 
 import base64
 import json
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from theorycheck import __version__
 from theorycheck.core.errors import brief
-from theorycheck.present.summary import sections
+from theorycheck.core.records import Json
+from theorycheck.core.version import VERSION
+from theorycheck.present.sections import Section
+
+if TYPE_CHECKING:
+    from theorycheck.present.figures import Drawing
 
 
 def _math(latex: str) -> Markup:
@@ -27,31 +32,32 @@ _TEMPLATES = Environment(loader=PackageLoader("theorycheck.present", "."), autoe
 _TEMPLATES.filters |= {"math": _math, "prose": _prose}
 
 
-def fragment(result: Any) -> str:
-    return _TEMPLATES.get_template("sections.html").render(sections=sections(result))
+def fragment(sections: list[Section]) -> str:
+    return _TEMPLATES.get_template("sections.html").render(sections=sections)
 
 
-def report(result: Any) -> str:
-    """The page of a `verify` result. It loads nothing, and runs no script."""
-    from theorycheck.present.plots import render
+def report(
+    *,
+    name: str,
+    sections: list[Section],
+    pictures: Mapping[str, "Drawing"],
+    study: str,
+    command: str | None,
+    record: Json,
+) -> str:
+    """A page that loads nothing, and runs no script. `pictures` are named by their captions."""
+    from theorycheck.present.figures import render
 
-    captions = {
-        "gap": "The largest gap of each window, beside the slope of λ_t/t and the fit.",
-        "family": "The two quantities that must vanish in a decomposable game, from CVXPY.",
-    } | ({"path": "The opening of the path."} if len(result.run.x) == 3 else {})
-    pictures = [
-        (base64.b64encode(render(result, "svg", kind=kind)).decode(), caption)
-        for kind, caption in captions.items()
-    ]
-    study = result.study.to_toml()
-    digits = f" --digits {result.run.digits}" if result.run.digits else ""
     return _TEMPLATES.get_template("report.html").render(
-        name=brief(result.study.name),
-        sections=sections(result),
-        pictures=pictures,
+        name=brief(name),
+        sections=sections,
+        pictures=[(_encoded(render(draw, "svg")), caption) for caption, draw in pictures.items()],
         study=study,
-        replayable=not result.study.has_function,
-        command=f"theorycheck verify study.toml --rounds {result.run.rounds}{digits}",
-        result=base64.b64encode(json.dumps(result.to_dict()).encode()).decode(),
-        version=__version__,
+        command=command,
+        result=_encoded(json.dumps(record).encode()),
+        version=VERSION,
     )
+
+
+def _encoded(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -4,7 +4,6 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from rich.console import Console
 from rich.table import Table
@@ -12,7 +11,7 @@ from rich.text import Text
 
 from theorycheck.core.errors import printable
 from theorycheck.core.verdict import Verdict
-from theorycheck.present.summary import sections
+from theorycheck.present.sections import Section
 
 _STYLES = {"holds": "green", "fails": "bold red", "unknown": "yellow"}
 
@@ -22,16 +21,15 @@ def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-def for_terminal(result: Any) -> str:
+def for_terminal(parts: list[Section]) -> str:
     """In the colours and the width of standard output."""
     console = Console(width=None if sys.stdout.isatty() else 160)
     with console.capture() as captured:
-        _show(result, console)
+        _show(parts, console)
     return captured.get()
 
 
-def _show(result: Any, console: Console) -> None:
-    parts = sections(result)
+def _show(parts: list[Section], console: Console) -> None:
     width = max((len(label) for part in parts for label, _ in part.rows), default=0)
     for k, section in enumerate(parts):
         table = Table.grid(padding=(0, 2, 0, 0))
@@ -55,9 +53,9 @@ def _show(result: Any, console: Console) -> None:
             console.print(text, soft_wrap=True)
 
 
-def as_text(result: Any) -> str:
+def as_text(parts: list[Section]) -> str:
     buffer = io.StringIO()
-    _show(result, Console(file=buffer, width=120, color_system=None, force_jupyter=False))
+    _show(parts, Console(file=buffer, width=120, color_system=None, force_jupyter=False))
     return buffer.getvalue().rstrip()
 
 

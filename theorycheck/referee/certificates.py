@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import sympy as sp
 from gmpy2 import mpq
@@ -14,22 +13,23 @@ from theorycheck.formula.balls import value_at
 from theorycheck.formula.reading import parse
 from theorycheck.games.cones import null_space
 from theorycheck.games.matrix import Matrix
+from theorycheck.referee.form import Record
 
-Check = tuple[str, Verdict]
+Finding = tuple[str, Verdict]
 
 
-def _vector(texts: Any) -> list[Any]:
+def _vector(texts: list[str]) -> list[mpq]:
     return [mpq(text) for text in texts]
 
 
-def _payoffs(x: list[Any], rows: list[list[Any]]) -> list[Any]:
+def _payoffs(x: list[mpq], rows: list[list[mpq]]) -> list[mpq]:
     if len(x) != len(rows) or min(x) < 0 or sum(x) != 1:
         return []
     used = [(weight, row) for weight, row in zip(x, rows) if weight]
     return [sum(weight * row[j] for weight, row in used) for j in range(len(rows[0]))]
 
 
-def nash_checks(record: dict[str, Any]) -> Iterator[Check]:
+def nash_checks(record: Record) -> Iterator[Finding]:
     matrix, sign = Matrix.of(record["inputs"]["matrix"]), -1 if record["inputs"]["maximize"] else 1
     rows = [[mpq(sign * entry, matrix.exact[1]) for entry in row] for row in matrix.exact[0]]
     value = sign * _vector([record["value"]])[0]
@@ -57,7 +57,7 @@ def nash_checks(record: dict[str, Any]) -> Iterator[Check]:
         yield "vertices", proof(True, "each listed point is optimal and is a vertex")
 
 
-def growth_checks(record: dict[str, Any]) -> Iterator[Check]:
+def growth_checks(record: Record) -> Iterator[Finding]:
     """log(λ_t/growth) must stay put from t = 10^150 to 10^600, within what a wobble can add."""
     formula = parse(record["inputs"]["formula"], free=True)
     for item in record["certificates"]["classes"][:12]:

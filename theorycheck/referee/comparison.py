@@ -5,11 +5,11 @@ import sys
 from collections.abc import Iterator, Mapping
 from functools import reduce
 from operator import getitem
-from typing import Any
 
-import theorycheck as tc
 from theorycheck.core.errors import brief
 from theorycheck.core.verdict import Verdict, evidence, proof, unknown
+from theorycheck.core.version import VERSION
+from theorycheck.referee.form import Record
 from theorycheck.referee.meaning import same_meaning
 
 # Wording may change between releases, and a replay has a fixed horizon.
@@ -36,10 +36,10 @@ _RUN = ("run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequalit
 
 
 def from_another_version(record: Mapping[str, object]) -> bool:
-    return record.get("version") != tc.__version__
+    return record.get("version") != VERSION
 
 
-def compare(record: dict[str, Any], again: dict[str, Any], scope: str) -> Verdict:
+def compare(record: Record, again: Record, scope: str) -> Verdict:
     if record["kind"] == "nash":
         record, again = _as_a_set(record), _as_a_set(again)
     places = list(_differences(record, again, ()))
@@ -79,8 +79,8 @@ def compare(record: dict[str, Any], again: dict[str, Any], scope: str) -> Verdic
     )
 
 
-def _as_a_set(nash: dict[str, Any]) -> dict[str, Any]:
-    """Any optimal pair certifies the value, and is checked by itself. Vertices have no order."""
+def _as_a_set(nash: Record) -> Record:
+    """object optimal pair certifies the value, and is checked by itself. Vertices have no order."""
     return nash | {"certificates": None, "vertices": nash["vertices"] and sorted(nash["vertices"])}
 
 
@@ -104,7 +104,9 @@ def _estimated(record: Mapping, path: tuple) -> bool:
     return path[0] == "rounds_needed"
 
 
-def _differences(recorded: Any, found: Any, path: tuple) -> Iterator[tuple[tuple, Any, Any]]:
+def _differences(
+    recorded: object, found: object, path: tuple
+) -> Iterator[tuple[tuple, object, object]]:
     if isinstance(found, dict) and isinstance(recorded, dict):
         for key in found:
             if key not in _IGNORED and key != "inputs":

@@ -5,7 +5,10 @@ Once a record has this form, an exception in a check is a fault of ours, and say
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+# A saved result. Its form is checked when it is read, and so is not known to a type checker.
+Record = dict[str, Any]
 
 
 class Either(NamedTuple):

@@ -1,45 +1,26 @@
 """Recheck a result: its certificates independently, and all the rest by doing the job again."""
 
-import inspect
 import json
-import math
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
 
-import theorycheck as tc
 from theorycheck.core.errors import InputError, at, brief
-from theorycheck.core.result import FORMAT, Result
+from theorycheck.core.records import FORMAT
 from theorycheck.core.verdict import Verdict, all_of, evidence, proof, unknown
-from theorycheck.dynamics.windows import Window
-from theorycheck.formula.reading import parse
-from theorycheck.games.matrix import Matrix
-from theorycheck.io.text import read_text
-from theorycheck.referee.certificates import Check, growth_checks, nash_checks
+from theorycheck.io.text import PathLike, read_text
+from theorycheck.referee.certificates import Finding, growth_checks, nash_checks
 from theorycheck.referee.comparison import compare, from_another_version
-from theorycheck.referee.form import FORMS, Malformed, faults
+from theorycheck.referee.form import FORMS, Malformed, Record, faults
+from theorycheck.referee.replay import repeat
+from theorycheck.results.base import Result
+from theorycheck.results.recheck import Check, RecheckResult
 from theorycheck.studies.document import FileNotAllowed
-from theorycheck.theorem.fit import fit_windows, predicted_exponent
+from theorycheck.studies.study import Study
 
 
-@dataclass(frozen=True, repr=False)
-class RecheckResult(Result):
-    """`checks` says how far each check goes."""
-
-    certificates: Verdict
-    checks: list[Check]
-    kind = "recheck"
-
-    def deciding(self) -> list[Verdict]:
-        return [self.certificates]
-
-    def fields(self) -> dict[str, Any]:
-        checks = [{"check": label} | verdict.to_dict() for label, verdict in self.checks]
-        return {"certificates": self.certificates, "checks": checks}
-
-
-def recheck(result: Any, *, allow_files: bool = False) -> RecheckResult:
+def recheck(
+    result: Result | Mapping[str, object] | PathLike, *, allow_files: bool = False
+) -> RecheckResult:
     """Check a result, given as the path of its JSON, as its dict, or as itself.
 
     A record may come from anyone, so the local files that it names are opened only with
@@ -76,14 +57,17 @@ def recheck(result: Any, *, allow_files: bool = False) -> RecheckResult:
         checks = [("repeat", unknown(f"this version refuses the record's inputs: {error}"))]
     # Evaluation may be out of reach; that limits the check, and does not count against the record.
     deciding = [v for label, v in checks if label != "growth" or v.status != "unknown"]
-    return RecheckResult(all_of(deciding, "every check agrees with the record"), checks)
+    return RecheckResult(
+        certificates=all_of(deciding, "every check agrees with the record"),
+        checks=[Check(v.status, v.basis, v.reason, check=label) for label, v in checks],
+    )
 
 
 def _not_allowed(error: FileNotAllowed) -> Verdict:
     return unknown(f"{error}; if you trust the record, allow that (--allow-files, allow_files=)")
 
 
-def _checks(record: dict[str, Any], folder: str | None) -> Iterator[Check]:
+def _checks(record: Record, folder: str | None) -> Iterator[Finding]:
     kind, inputs = record["kind"], record["inputs"]
     if kind == "sweep":
         yield from _sweep_checks(record, folder)
@@ -114,67 +98,12 @@ def _checks(record: dict[str, Any], folder: str | None) -> Iterator[Check]:
             ),
         )
         return
-    label, scope, again = _repeat(record, folder)
+    label, scope, again = repeat(record, folder)
     yield label, compare(record, again.to_dict(), scope)
 
 
-def _repeat(record: dict[str, Any], folder: str | None) -> tuple[str, str, Result]:
-    kind, inputs = record["kind"], record["inputs"]
-    if kind == "nash":
-        scope = "exact arithmetic finds the same set again, so no vertex is missing"
-        return (
-            "repeat",
-            scope,
-            tc.nash_set(
-                Matrix.of(inputs["matrix"]), maximize=inputs["maximize"], point=inputs["point"]
-            ),
-        )
-    if kind == "schedule":
-        formula = None if "recommended" in record else inputs["formula"]
-        return (
-            "repeat",
-            "the same prover gives the same verdicts",
-            tc.check_schedule(formula, eps=inputs["eps"], q=inputs["q"]),
-        )
-    if kind == "fit":
-        schedule, windows = parse(inputs["schedule"]), tuple(map(_window, inputs["windows"]))
-        scope = "the recorded window maxima give the same fit; the log itself is not in the record"
-        return "repeat", scope, fit_windows(windows, schedule, predicted_exponent(schedule))
-    if kind == "falsify":
-        if not inputs.keys() <= inspect.signature(tc.falsify).parameters.keys() - {"progress"}:
-            raise Malformed("record.inputs has a key that is no option of the search")
-        return "repeat", "the same search again finds nothing", tc.falsify(**inputs)
-    study = tc.Study.from_dict(inputs, folder=folder)
-    if kind == "family":
-        return (
-            "repeat",
-            "the same prover gives the same verdicts and exponents",
-            tc.check_family(study),
-        )
-    run = record["run"] if kind == "verify" else record
-    horizon = {"rounds": run["rounds"], "digits": run["digits"]}
-    scope = f"a replay of all {run['rounds']:,} rounds gives the same gaps"
-    if kind == "simulate":
-        return "replay", scope, tc.simulate(study, **horizon)
-    gaps = [item["gap"] for item in record["rounds_needed"]]
-    return (
-        "replay",
-        f"{scope}, and the provers the same verdicts",
-        tc.verify(study, gaps=gaps, **horizon),
-    )
-
-
-def _window(numbers: list) -> Window:
-    """JSON holds null for an infinite number."""
-    filled: list = [math.inf if number is None else number for number in numbers]
-    try:
-        return Window(*filled)
-    except TypeError:
-        raise Malformed(f"a window has {len(numbers)} numbers") from None
-
-
-def _sweep_checks(record: dict[str, Any], folder: str | None) -> Iterator[Check]:
-    base = tc.Study.from_dict(record["inputs"]["study"], folder=folder)
+def _sweep_checks(record: Record, folder: str | None) -> Iterator[Finding]:
+    base = Study.from_dict(record["inputs"]["study"], folder=folder)
     for number, cell in enumerate(record["cells"], 1):
         if "result" in cell:
             verdicts = [recheck(cell["result"], allow_files=folder is not None).certificates]

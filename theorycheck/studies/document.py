@@ -5,20 +5,19 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from theorycheck.core.errors import InputError, at, brief, suggest
-from theorycheck.core.result import plain
+from theorycheck.core.records import Json, plain
 from theorycheck.families.sources import Stack
 from theorycheck.formula.writing import source_text
 from theorycheck.games.matrix import Matrix
 from theorycheck.io.arrays import read_npy
 from theorycheck.io.matrices import READERS, read_matrix
 
-Document = dict[str, dict[str, Any]]
+Document = dict[str, dict[str, object]]
 
 # None marks a section whose keys are the user's own names.
 SECTIONS: dict[str, tuple[str, ...] | None] = {
@@ -59,7 +58,7 @@ class Files:
         return -payoffs.matrix if payoffs.maximised else payoffs.matrix
 
 
-def known_keys(table: Any, allowed: Iterable[str] | None) -> dict[str, Any]:
+def known_keys(table: object, allowed: Iterable[str] | None) -> dict[str, object]:
     """`table` under the proper spelling of its keys, whatever their letter case."""
     if not isinstance(table, Mapping):
         raise InputError("must be a table of keys and values")
@@ -79,7 +78,7 @@ def known_keys(table: Any, allowed: Iterable[str] | None) -> dict[str, Any]:
     return found
 
 
-def normalise(document: Any, files: Files) -> Document:
+def normalise(document: object, files: Files) -> Document:
     """Every section under its proper keys, with files read, so that nothing else is needed."""
     given, result = known_keys(document, SECTIONS), {}
     for section, keys in SECTIONS.items():
@@ -92,9 +91,12 @@ def normalise(document: Any, files: Files) -> Document:
     return result
 
 
-def _load(spec: Any, files: Files, depth: int = 0) -> Any:
-    names_a_file = isinstance(spec, str) and os.path.splitext(spec)[1].lower() in READERS
-    if names_a_file or isinstance(spec, os.PathLike):
+def _names_a_file(text: str) -> bool:
+    return os.path.splitext(text)[1].lower() in READERS
+
+
+def _load(spec: object, files: Files, depth: int = 0) -> object:
+    if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _names_a_file(spec)):
         return files.read(spec)
     if isinstance(spec, np.ndarray) and spec.dtype.kind in "fiub":
         return Stack(spec) if spec.ndim == 3 else Matrix.of(spec)
@@ -106,8 +108,8 @@ def _load(spec: Any, files: Files, depth: int = 0) -> Any:
     spec = known_keys(spec, (form, *_FORMS[form]) if form else _FORMS)
     if form == "stack":
         return _stack(spec, files)
-    if form == "cycle" and isinstance(spec[form], list | tuple) and depth < 3:
-        return {form: [_load(item, files, depth + 1) for item in spec[form]]}
+    if form == "cycle" and isinstance(items := spec[form], list | tuple) and depth < 3:
+        return {form: [_load(item, files, depth + 1) for item in items]}
     if form != "uniform":
         raise InputError(
             'write { cycle = ["P", "-P"] }, { stack = "rounds.npy" } or { uniform = … }'
@@ -115,7 +117,7 @@ def _load(spec: Any, files: Files, depth: int = 0) -> Any:
     return spec
 
 
-def _stack(spec: dict[str, Any], files: Files) -> Stack:
+def _stack(spec: dict[str, object], files: Files) -> Stack:
     source = spec["stack"]
     try:
         source = np.array(source, float) if isinstance(source, list) else source
@@ -133,7 +135,7 @@ def _digest(stack: Stack) -> str:
     return sha256(np.ascontiguousarray(stack.array).data).hexdigest()
 
 
-def portable(value: Any) -> Any:
+def portable(value: object) -> Json:
     """`value` in the types that JSON and TOML share, with every number exact."""
     if isinstance(value, Mapping):
         return {key: portable(item) for key, item in value.items()}

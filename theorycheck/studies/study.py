@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import Never, Self, TypeAlias
 
 import numpy as np
 import sympy as sp
@@ -16,19 +15,25 @@ import tomli_w
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, at, brief, suggest
-from theorycheck.core.numbers import rational
-from theorycheck.dynamics.methods.learner import ALIASES, INDEX, METHODS, Learner
-from theorycheck.dynamics.methods.mirror import mirror_map, x
+from theorycheck.core.records import Json
+from theorycheck.dynamics.match import Match, Player
 from theorycheck.families.building import Builder
 from theorycheck.families.terms import Family, Sum
-from theorycheck.formula.reading import constant, parse, parse_schedule
+from theorycheck.formula.reading import Formula, constant, parse
 from theorycheck.formula.tokens import greek
-from theorycheck.games.matrix import Vector
+from theorycheck.games.matrix import MatrixLike
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike
 from theorycheck.io.toml import read_toml
 from theorycheck.studies import shipped
 from theorycheck.studies.document import SECTIONS, Files, known_keys, normalise, portable
+from theorycheck.studies.players import read_match
+
+# A table, a formula over named matrices, a file, a table of keys, or a function of the round.
+GameLike: TypeAlias = (
+    MatrixLike | Formula | PathLike | Mapping[str, object] | Callable[[int], MatrixLike]
+)
+StrategyLike: TypeAlias = Sequence[Formula] | np.ndarray
 
 _HOMES = {key: section for section, keys in SECTIONS.items() for key in keys or ()}
 _RIVALS = {"schedule": ["step"], "step": ["schedule"], "C": ["A", "E"], "A": ["C"]}
@@ -37,24 +42,44 @@ _RIVALS = {"schedule": ["step"], "step": ["schedule"], "C": ["A", "E"], "A": ["C
 class Study:
     """A game family, a learner and a horizon. The row player minimises, and the step is 1/λ_t.
 
-    The keywords are the keys of a study file: A, E or C; parameters and matrices; method, psi,
-    index, schedule or step, start and opponent_start; rounds, digits and rate. A game may also be
-    an array, a SymPy matrix, or a function from t to a matrix.
+    The keywords are the keys of a study file. A game may also be an array, a SymPy matrix, or a
+    function from t to a matrix.
     """
 
-    def __init__(self, *, name: str = "study", **keys: Any) -> None:
-        document: dict[str, Any] = {}
-        for key, value in known_keys(keys, [*_HOMES, "parameters", "matrices"]).items():
-            if key in _HOMES:
-                document.setdefault(_HOMES[key], {})[key] = value
-            else:
-                document[key] = value
-        self._read(document, Files(Path()), name)
+    def __init__(
+        self,
+        *,
+        A: GameLike | None = None,
+        E: GameLike | None = None,
+        C: GameLike | None = None,
+        parameters: Mapping[str, Formula] | None = None,
+        matrices: Mapping[str, GameLike] | None = None,
+        method: str | None = None,
+        psi: Formula | None = None,
+        index: Formula | None = None,
+        schedule: Formula | None = None,
+        step: Formula | None = None,
+        start: StrategyLike | None = None,
+        opponent_start: StrategyLike | None = None,
+        rounds: int | str | None = None,
+        digits: int | str | None = None,
+        rate: Formula | None = None,
+        name: str = "study",
+        **respelled: Never,
+    ) -> None:
+        homes = _HOMES | {"parameters": None, "matrices": None}
+        arguments = locals()
+        given = {key: arguments[key] for key in homes if arguments[key] is not None}
+        document: dict[str, object] = {}
+        sections: dict[str, dict[str, object]] = {}
+        for key, value in known_keys({**given, **respelled}, homes).items():
+            (sections.setdefault(home, {}) if (home := homes[key]) else document)[key] = value
+        self._read(document | sections, Files(Path()), name)
 
     @classmethod
     def from_dict(
-        cls, document: Any, *, folder: PathLike | None = ".", name: str = "study"
-    ) -> Study:
+        cls, document: Mapping[str, object], *, folder: PathLike | None = ".", name: str = "study"
+    ) -> Self:
         """From a document with the sections of a study file; paths are relative to `folder`.
 
         With None for the folder, the document may name no file.
@@ -63,7 +88,7 @@ class Study:
         study._read(document, Files(None if folder is None else Path(folder)), name)
         return study
 
-    def _read(self, document: Any, files: Files, name: str) -> None:
+    def _read(self, document: object, files: Files, name: str) -> None:
         self.name, self.files, self.document = name, files, normalise(document, files)
         self.parameters: dict[str, sp.Expr] = {}
         for key, value in self.document["parameters"].items():
@@ -76,7 +101,7 @@ class Study:
                     raise InputError("a parameter has this name too; rename one")
                 build.define(_name(key), spec)
         self.family = _family(self.document["game"], build)
-        self._learner = self._read_learner(self.document["learner"])
+        self._match = read_match(self.document["learner"], self.parameters, self.family.a.shape)
         most = {"rounds": limits.ROUNDS, "digits": limits.DIGITS}
         run = self.document["run"]
         self.rounds, self.digits = (
@@ -89,67 +114,29 @@ class Study:
                 schedule = dict.fromkeys(("lambda", "lambda_t"), self.learner.schedule)
                 self.rate = parse(run["rate"], self.parameters | schedule)
 
-    def _read_learner(self, keys: dict[str, Any]) -> Learner | None:
-        with at("learner.method"):
-            typed = str(keys.get("method", "md" if "psi" in keys else "hedge"))
-            method = re.sub(r"[\s_]+", "-", typed.strip().lower())
-            if (method := ALIASES.get(method, method)) not in METHODS:
-                raise InputError(f"'{brief(typed)}' is not a method; {suggest(method, METHODS)}")
-        rule, psi, _ = METHODS[method]
-        with at("learner.psi"):
-            if "psi" in keys and not (psi is None or rule):
-                raise InputError(f'{method} has its own ψ; remove psi, or write method = "md"')
-            if "psi" in keys:
-                psi = parse(keys["psi"], {"x": x} | self.parameters)
-            elif psi is None:
-                raise InputError('is missing; write one such as "x*log(x)"')
-        with at("learner.index" if psi.has(INDEX) else "learner.psi"):
-            index = constant(keys.get("index", "1/2"), self.parameters)
-            if psi.has(INDEX) and not (0 < index <= 2 and index != 1):
-                raise InputError("must lie in (0, 2] and differ from 1, which is Hedge")
-            mirror = mirror_map(psi.subs(INDEX, index))
-        starts = []
-        for key, size in zip(("start", "opponent_start"), self.family.a.shape):
-            with at(f"learner.{key}"):
-                starts.append(self._strategy(keys.get(key), size))
-                if 0 in starts[-1] and mirror.kind != "entropy" and mirror.steep:
-                    raise InputError("ψ has no gradient where a weight is 0; start inside")
-                if 1 in starts[-1] and size > 1 and mirror.slopes[1] == sp.oo:
-                    raise InputError("ψ has no gradient where a weight is 1; start inside")
-        if "schedule" not in keys and "step" not in keys:
-            return None
-        with at("learner.step" if "schedule" not in keys else "learner.schedule"):
-            schedule = parse_schedule(keys.get("schedule"), keys.get("step"), self.parameters)
-        return Learner(method, mirror, schedule, *starts)
-
-    def _strategy(self, weights: Any, size: int) -> Vector:
-        if weights is None or (isinstance(weights, str) and weights.lower() == "uniform"):
-            return (Fraction(1, size),) * size
-        if (
-            not isinstance(weights, list | tuple | np.ndarray | sp.MatrixBase)
-            or len(weights) != size
-        ):
-            raise InputError(f"must be a list of {size} weights, one for each pure strategy")
-        vector = [rational(constant(weight, self.parameters)) for weight in weights]
-        if min(vector) < 0 or abs(sum(vector, Fraction(-1))) > Fraction(1, 10**6):
-            raise InputError('the weights must be at least 0 and sum to 1; write a third as "1/3"')
-        return tuple(weight / sum(vector) for weight in vector)
+    @property
+    def match(self) -> Match:
+        """Both players."""
+        if self._match is None:
+            raise InputError('learner.schedule is missing; add schedule = "t^0.7" under [learner]')
+        return self._match
 
     @property
-    def learner(self) -> Learner:
-        if self._learner is None:
-            raise InputError('learner.schedule is missing; add schedule = "t^0.7" under [learner]')
-        return self._learner
+    def learner(self) -> Player:
+        """The row player: its `schedule`, its `start` and its `mirror` map."""
+        return self.match.learner
 
-    def replace(self, changes: Mapping[str, Any] | None = None, **keys: Any) -> Study:
+    def replace(self, changes: Mapping[str, object] | None = None, **keys: object) -> Study:
         """A copy with other values, named as `alpha`, `method` or `matrices.B.seed`."""
         document = {section: dict(table) for section, table in self.document.items()}
         for name, value in {**(changes or {}), **keys}.items():
             *path, key = self.locate(name)
             table = document[path[0]]
             for step in path[1:]:
-                table[step] = dict(table[step])
-                table = table[step]
+                inner = table[step]
+                assert isinstance(inner, dict)
+                table[step] = inner = dict(inner)
+                table = inner
             if path[0] in ("game", "learner"):
                 for rival in _RIVALS.get(key, ()):
                     table.pop(rival, None)
@@ -170,14 +157,16 @@ class Study:
             raise InputError(f"the study has no '{name}'; {suggest(name, names)}")
         return names[name]
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> dict[str, Json]:
         """The study with its files written in, as results record it."""
         return {section: portable(table) for section, table in self.document.items() if table}
 
     def to_toml(self) -> str:
+        """The text of a study file."""
         return tomli_w.dumps(self.to_dict())
 
     def save(self, path: PathLike) -> None:
+        """Write that file."""
         if self.has_function:
             raise InputError("a study with a Python function cannot be saved; use a stack")
         outputs.write(path, self.to_toml(), outputs.STUDY)
@@ -187,10 +176,9 @@ class Study:
         return any(hasattr(term.matrix, "function") for term in self.family.c.terms)
 
     def __repr__(self) -> str:
-        keys = {k: v for k, v in self.to_dict().items() if k in ("parameters", "matrices")}
-        keys |= {
-            k: v for s in ("game", "learner", "run") for k, v in self.to_dict().get(s, {}).items()
-        }
+        keys: dict[str, Json] = {}
+        for section, table in self.to_dict().items():
+            keys |= table if SECTIONS[section] and isinstance(table, dict) else {section: table}
         return f"Study({', '.join(f'{k}={brief(repr(v), 400)}' for k, v in keys.items())})"
 
 
@@ -201,7 +189,7 @@ def _name(key: str) -> str:
     return name
 
 
-def _family(game: dict[str, Any], build: Builder) -> Family:
+def _family(game: dict[str, object], build: Builder) -> Family:
     if set(game) not in ({"A"}, {"A", "E"}, {"C"}):
         raise InputError("[game] needs A, with or without E, or else C alone")
     main = "C" if "C" in game else "A"
@@ -211,6 +199,9 @@ def _family(game: dict[str, Any], build: Builder) -> Family:
     with at("game.E"):
         e = build(game["E"], a.shape) if "E" in game else Sum(a.shape)
     return Family(a, e, split=main == "A")
+
+
+StudyLike: TypeAlias = Study | PathLike | Mapping[str, object]
 
 
 def load_study(path: PathLike) -> Study:
@@ -228,7 +219,7 @@ def load_study(path: PathLike) -> Study:
     return study
 
 
-def as_study(study: Any) -> Study:
+def as_study(study: StudyLike) -> Study:
     if isinstance(study, str | os.PathLike):
         return load_study(study)
     if isinstance(study, Mapping):

@@ -1,16 +1,18 @@
 """Hypothesis strategies and assertions, for attacking a claim from your own pytest suite."""
 
+from theorycheck.studies.strategies import families, games, schedules, starts, studies
 from theorycheck.testing.assertions import assert_admissible, assert_decomposable, assert_rate
-from theorycheck.testing.properties import (
+from theorycheck.testing.inequalities import (
+    assert_contraction,
     assert_cumulative_bound,
     assert_last_iterate_bound,
     assert_one_step,
     assert_sharp_bound,
 )
-from theorycheck.testing.strategies import families, games, schedules, starts, studies
 
 __all__ = [
     "assert_admissible",
+    "assert_contraction",
     "assert_cumulative_bound",
     "assert_decomposable",
     "assert_last_iterate_bound",

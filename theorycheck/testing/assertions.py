@@ -1,15 +1,21 @@
 """Assertions for pytest. An unknown verdict fails too, and every failure shows the whole result."""
 
-from typing import Any
+from typing import TypeVar
 
 from theorycheck.core.verdict import Verdict
+from theorycheck.formula.reading import Formula
 from theorycheck.jobs.family import check_family
+from theorycheck.jobs.schedule import check_schedule
 from theorycheck.jobs.verify import verify
-from theorycheck.studies.study import as_study
-from theorycheck.theorem.schedule import check_schedule
+from theorycheck.results.family import FamilyResult
+from theorycheck.results.schedule import ScheduleResult
+from theorycheck.results.verify import VerifyResult
+from theorycheck.studies.study import StudyLike, as_study
+
+R = TypeVar("R")
 
 
-def _require(verdict: Verdict, claim: str, result: Any, proof: bool) -> Any:
+def _require(verdict: Verdict, claim: str, result: R, proof: bool) -> R:
     __tracebackhide__ = True
     if verdict.status != "holds" or (proof and not verdict.proved):
         outcome = {"holds": "has only evidence", "unknown": "is unknown"}.get(
@@ -19,14 +25,16 @@ def _require(verdict: Verdict, claim: str, result: Any, proof: bool) -> Any:
     return result
 
 
-def assert_decomposable(study: Any, *, proof: bool = False) -> Any:
+def assert_decomposable(study: StudyLike, *, proof: bool = False) -> FamilyResult:
     """The study's split is decomposable. With `proof`, evidence is not enough."""
     __tracebackhide__ = True
     result = check_family(study)
     return _require(result.decomposable, "decomposability", result, proof)
 
 
-def assert_admissible(formula: Any, *, eps: Any = None, q: Any = None) -> Any:
+def assert_admissible(
+    formula: Formula, *, eps: Formula | None = None, q: Formula | None = None
+) -> ScheduleResult:
     """λ_t meets Assumption 1; an omitted exponent may be any positive number."""
     __tracebackhide__ = True
     result = check_schedule(formula, eps=eps, q=q)
@@ -34,8 +42,8 @@ def assert_admissible(formula: Any, *, eps: Any = None, q: Any = None) -> Any:
 
 
 def assert_rate(
-    study: Any, rate: Any = None, *, rounds: int | None = None, proof: bool = False
-) -> Any:
+    study: StudyLike, rate: Formula | None = None, *, rounds: int | None = None, proof: bool = False
+) -> VerifyResult:
     """The gap is o(λ_t/t) at the last iterate, or else O(`rate`), a formula in t and lambda_t."""
     __tracebackhide__ = True
     study = as_study(study) if rate is None else as_study(study).replace({"run.rate": rate})

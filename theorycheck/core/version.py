@@ -1,0 +1,3 @@
+"""The version, which results record."""
+
+VERSION = "0.2.0"

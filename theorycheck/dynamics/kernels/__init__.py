@@ -1,0 +1,1 @@
+"""Fast paths behind the plain loop: compiled float64, and mpmath."""

@@ -1,0 +1,41 @@
+"""Compilation, cached on disk between processes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from numba import njit
+
+from theorycheck.dynamics.mirrors.arithmetic import OPTIONS
+from theorycheck.dynamics.mirrors.maps import MirrorMap
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@cache
+def _sources() -> str:
+    files = sorted(Path(__file__).parents[2].rglob("*.py"))
+    return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
+
+
+def compiled(function: Callable[P, R], variant: str = "", keep: bool = True) -> Callable[P, R]:
+    """The function allocates nothing, which spares it all reference counting.
+
+    numba's cache watches only the function's own file, so the name carries a hash of the others.
+    """
+    function.__qualname__ = f"{function.__name__}_{variant}_{_sources()}"
+    dispatcher = njit(nogil=True, _nrt=False, **OPTIONS)(function)
+    if keep:
+        with suppress(RuntimeError):  # no folder can be written, so each process compiles
+            dispatcher.enable_caching()
+    return dispatcher
+
+
+def compiled_for(mirror: MirrorMap, function: Callable[P, R], variant: str = "") -> Callable[P, R]:
+    """A loop around the mirror's step. Generated steps differ, so those are not kept on disk."""
+    kind = type(mirror)
+    return compiled(function, kind.__name__ + variant, keep=kind is not MirrorMap)

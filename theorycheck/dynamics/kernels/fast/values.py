@@ -1,0 +1,195 @@
+"""The values v_t* along a run, without a linear program for each round.
+
+Any y gives the cheap bound v_t* ≥ min_i (C_t y)_i, and so a ceiling on the round's gap. Only rounds
+whose ceiling could beat the window's largest gap are solved, and most share one optimal basis.
+"""
+
+from collections import defaultdict
+
+import numpy as np
+
+from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.dynamics.kernels.fast.compiling import compiled
+from theorycheck.dynamics.kernels.fast.pivoting import Basis, equalisers, optimal_basis
+from theorycheck.games.matrix import Matrix
+from theorycheck.games.solve import solve_game
+
+# Relative to the size of the payoffs: how well a value is certified, and where gaps become noise.
+ACCURACY, FLOOR = 2e-14, 1e-13
+_PHASES = 64
+
+
+class Solver:
+    """Follows the optimal basis of a game as it changes."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.basis: Basis | None = None
+        self.x, self.y = (np.full(size, 1 / size) for size in game.shape)
+
+    def values(self, block: Block, rounds: np.ndarray) -> np.ndarray:
+        values, waiting = np.empty(len(rounds)), np.arange(len(rounds))
+        longest, size = max(1, (1 << 18) // sum(self.game.shape) ** 2 * 4), 16
+        while waiting.size:
+            batch, waiting = waiting[: min(size, longest)], waiting[min(size, longest) :]
+            for attempt in (self._same_pair, self._same_basis):
+                if batch.size:
+                    values[batch], sure = attempt(block, rounds[batch])
+                    batch = batch[~sure]
+            size = 2 if batch.size else 4 * size
+            if batch.size:
+                values[batch[0]] = self._solve(block, rounds[batch[:1]])
+                waiting = np.concatenate([batch[1:], waiting])
+        return values
+
+    def opponent(self, weights: np.ndarray) -> np.ndarray:
+        """A strategy of the opponent, optimal up to rounding, for these weights of the matrices."""
+        nothing, scale = np.empty(0), abs(weights).sum(keepdims=True)
+        block = Block(1, weights[:, None], nothing, nothing, np.ones(1), scale, 0.0, ())
+        self.values(block, np.zeros(1, int))
+        return self.y
+
+    def _certify(self, block: Block, rounds: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple:
+        weights = block.weights[:, rounds, None]
+        upper = (weights * (x @ self.game.matrices)).sum(axis=0)
+        lower = (weights * (y @ self.game.transposed)).sum(axis=0)
+        if self.game.sampled:
+            extra, weight = block.extra[rounds], block.extra_weight[rounds, None]
+            upper += weight * (x[:, None, :] @ extra)[:, 0]
+            lower += weight * (extra @ y[:, :, None])[:, :, 0]
+        upper, lower = upper.max(axis=1), lower.min(axis=1)
+        return (upper + lower) / 2, upper - lower <= ACCURACY * block.scale[rounds]
+
+    def _same_pair(self, block: Block, rounds: np.ndarray) -> tuple:
+        return self._certify(block, rounds, self.x[None], self.y[None])
+
+    def _same_basis(self, block: Block, rounds: np.ndarray) -> tuple:
+        failure = 0, np.zeros(len(rounds), bool)
+        if self.basis is None:
+            return failure
+        rows, columns = self.basis
+        parts = self.game.matrices[:, rows[:, None], columns].reshape(-1, len(rows) ** 2)
+        corners = (block.weights[:, rounds].T @ parts).reshape(-1, len(rows), len(rows))
+        if self.game.sampled:
+            extra = block.extra[np.ix_(rounds, rows, columns)]
+            corners += block.extra_weight[rounds, None, None] * extra
+        x, y = (np.zeros((len(rounds), size)) for size in self.game.shape)
+        try:
+            with np.errstate(all="ignore"):
+                x[:, rows], y[:, columns] = equalisers(corners)
+        except np.linalg.LinAlgError:
+            return failure
+        values, sure = self._certify(block, rounds, x, y)
+        if sure.any():
+            self.x, self.y = x[sure][-1], y[sure][-1]
+        return values, sure
+
+    def _solve(self, block: Block, rounds: np.ndarray) -> float:
+        matrix = self.game.matrix(block, rounds[0])
+        for start in (self.basis, None):
+            self.basis = optimal_basis(matrix, start)
+            values, sure = self._same_basis(block, rounds)
+            if sure[0]:
+                return values[0]
+        exact = solve_game(Matrix(matrix))
+        self.x, self.y = np.array(exact.x, float), np.array(exact.y, float)
+        return float(exact.value)
+
+
+class Values:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.period = game.period if game.period <= _PHASES else 1
+        self.solvers: dict[int, Solver] = defaultdict(lambda: Solver(game))
+
+    def solver(self, block: Block, r: int) -> Solver:
+        return self.solvers[(block.first + r) % self.period]
+
+    def gaps(self, block: Block, worst: np.ndarray, rounds: np.ndarray | None = None) -> np.ndarray:
+        """The gaps of some rounds of the block, by default all, given each round's V_t(x_t)."""
+        rounds = np.arange(len(block)) if rounds is None else rounds
+        gaps, phases = worst[rounds], rounds % self.period
+        for phase in np.unique(phases):
+            same = phases == phase
+            gaps[same] -= self.solver(block, phase).values(block, rounds[same])
+        return np.maximum(gaps, 0)
+
+    def leaders(
+        self, block: Block, worst: np.ndarray, best: float, slack: float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Rounds and gaps that include every gap above the largest minus `slack`, and above `best`.
+
+        A negative `slack` passes over gaps that beat the largest by no more than rounding.
+        """
+        solved, gaps = [np.empty(0, int)], [np.empty(0)]
+        for r in range(min(self.period, len(block))):
+            solver, size = self.solver(block, r), 1
+            alive = np.arange(r, len(block), self.period)
+            ceilings = np.full(len(alive), 1e300)
+            while count := _prune(
+                self.game.matrices @ solver.y,
+                solver.y,
+                block.weights,
+                block.extra,
+                block.extra_weight,
+                worst,
+                best - slack,
+                alive,
+                ceilings,
+                np.empty(len(solver.x)),
+            ):
+                alive, ceilings = alive[:count], ceilings[:count]
+                if size == 1:
+                    top = ceilings.argmax(axis=0, keepdims=True)
+                else:
+                    top = np.sort(np.argpartition(-ceilings, min(size, count) - 1)[:size])
+                solved.append(alive[top])
+                gaps.append(worst[alive[top]] - solver.values(block, alive[top]))
+                best, ceilings[top] = max(best, gaps[-1].max()), -1e301
+                size = 1 if len(solved) < 6 else 2 * size
+        return np.concatenate(solved), np.concatenate(gaps)
+
+
+@compiled
+def _prune(
+    against: np.ndarray,
+    y: np.ndarray,
+    weights: np.ndarray,
+    extra: np.ndarray,
+    extra_weight: np.ndarray,
+    worst: np.ndarray,
+    bar: float,
+    alive: np.ndarray,
+    ceilings: np.ndarray,
+    losses: np.ndarray,
+) -> int:
+    """Lower the ceilings by y's bound, and move the rounds still above `bar` to the front."""
+    count, (terms, m) = 0, against.shape
+    for at in range(len(alive)):
+        r, least = np.uintp(alive[at]), 1e300
+        if m < 8 and not len(extra):
+            # Small games are faster in this order, and unrolled for the usual two terms.
+            for i in range(m):
+                loss = 0.0
+                if terms == 2:
+                    loss = weights[0, r] * against[0, i] + weights[1, r] * against[1, i]
+                for k in range(0 if terms == 2 else terms):
+                    loss += weights[k, r] * against[k, i]
+                least = min(least, loss)
+        elif ceilings[at] > bar:
+            for i in range(m):
+                loss = 0.0
+                for j in range(len(y) if len(extra) else 0):
+                    loss += extra[r, i, j] * y[j]
+                losses[i] = extra_weight[r] * loss if len(extra) else 0.0
+            for k in range(terms):
+                weight = weights[k, r]
+                for i in range(m):
+                    losses[i] += weight * against[k, i]
+            for i in range(m):
+                least = min(least, losses[i])
+        ceiling = min(ceilings[at], worst[r] - least)
+        if ceiling > bar:
+            alive[count], ceilings[count] = r, ceiling
+            count += 1
+    return count

@@ -1,0 +1,160 @@
+"""The true path of mirror descent against a best response.
+
+Float64 picks each column whose margin is safe. A close call is settled in mpmath. It counts as a
+tie only if the margin vanishes to the working precision while everything that went into it is far
+coarser than that. Otherwise the path is played again at twice the precision, up to a cap, past
+which the round is reported.
+"""
+
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+import sympy as sp
+
+from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.dynamics.kernels.precise.rounds import PreciseGame, Round
+from theorycheck.dynamics.kernels.precise.states import MirrorState, State, first_state
+from theorycheck.dynamics.match import Player
+from theorycheck.dynamics.mirrors import steps
+
+GUARD_BITS = 120
+_LEAST_BITS, _DOUBLINGS = 288, 4
+
+
+class _TooCoarse(Exception):
+    pass
+
+
+@dataclass
+class Stretch:
+    """For each round of a block: the state before it, the column, and V_t(x_t) within `error`."""
+
+    rounds: list[Round]
+    states: list[State]
+    columns: np.ndarray
+    worst: np.ndarray
+    error: float
+
+
+class ResponsePath:
+    def __init__(self, game: Game, learner: Player, digits: int) -> None:
+        self.game, self.learner, self.wanted = game, learner, int(digits * log2(10))
+        formulas = [learner.schedule, learner.mirror.psi, *(t.coefficient for t in game.terms)]
+        typed = [max(abs(n.p), n.q) for f in formulas for n in f.atoms(sp.Rational)]
+        self.typed = max([1, *typed, *(w.denominator for w in learner.start)]).bit_length()
+        self.history: list[tuple[int, int]] = []
+        self.doubt: int | None = None
+        self._reset(max(_LEAST_BITS, self.wanted + GUARD_BITS, 4 * self.typed))
+        self.cap = self.precise.bits << _DOUBLINGS
+
+    def _reset(self, bits: int) -> None:
+        self.precise = PreciseGame(self.game, bits)
+        self.state = first_state(self.precise, self.learner)
+        self.ties, self.travel, self.fineness = 0, 1.0, float(self.typed)
+
+    @property
+    def certain_until(self) -> int:
+        return sum(self.history[-1]) - 1 if self.doubt is None else self.doubt - 1
+
+    def play(self, block: Block) -> Stretch:
+        replay: list[tuple[int, int]] = []
+        while True:
+            try:
+                for piece in replay:
+                    self._play(self.game.block(*piece))
+                stretch = self._play(block)
+                break
+            except _TooCoarse:
+                self._reset(2 * self.precise.bits)
+                replay = self.history
+        self.history.append((block.first, len(block)))
+        return stretch
+
+    def _need_more(self, round_: int | None) -> None:
+        """`round_` is the first round in doubt if no more precision is to be had."""
+        if self.precise.bits < self.cap:
+            raise _TooCoarse
+        self.doubt = self.doubt or round_
+
+    def _play(self, block: Block) -> Stretch:
+        game, rounds = self.game, self.precise.rounds(block)
+        (m, n), terms = game.shape, len(game.terms)
+        moves = block.eta * block.scale
+        self.travel += len(block) + moves.sum()
+        if log2(self.travel) > self.precise.bits - self.wanted - 40:
+            self._need_more(block.first)
+        smallest = (
+            m.bit_length() + e + r.eta[0].bit_length() + r.eta[1]
+            for r in rounds
+            for (m, e), _ in r.terms
+        )
+        self.fineness = max(self.fineness, -min(smallest, default=0))
+        # Hedge's float64 log weights drift until they are renewed, at the end of the block.
+        drift = (len(block) + 1) * (40 + 2 * moves.sum()) if self.state.relative else 0
+        error = (4e-16 + block.error) * 4 * (m + terms + drift)
+        guards = (2 * error * block.scale + 1e-290).tolist()
+        flat = game.matrices.transpose(1, 0, 2).reshape(m, terms * n)
+        weights = np.ascontiguousarray(block.weights.T)
+        stepped = weights * block.eta[:, None]
+        by_column = game.matrices.transpose(2, 0, 1)
+        state, states, columns, worst = self.state, [], [], []
+        for r, round_ in enumerate(rounds):
+            payoffs = weights[r].dot(state.floats.dot(flat).reshape(terms, n))
+            if game.sampled:
+                payoffs += block.extra_weight[r] * state.floats.dot(block.extra[r])
+            listed = payoffs.tolist()
+            top = max(listed)
+            j, bar = listed.index(top), top - guards[r]
+            listed[j] = -np.inf
+            if max(listed) >= bar:
+                j = self._settle(state, round_, np.flatnonzero(payoffs >= bar), block.first + r)
+            move = None
+            if state.relative:
+                move = stepped[r].dot(by_column[j])
+                if game.sampled:
+                    move += block.eta[r] * block.extra_weight[r] * block.extra[r, :, j]
+            states.append(state)
+            columns.append(j)
+            worst.append(top)
+            state = state.after(round_, j, move)
+            if isinstance(state, MirrorState):
+                self._check_step(state, block.first + r)
+        self.state = state
+        _ = state.point
+        return Stretch(rounds, states, np.array(columns), np.array(worst), error)
+
+    def _check_step(self, state: MirrorState, t: int) -> None:
+        """The step must keep the digits wanted, and float64's, by which columns are picked."""
+        if steps.miss(state.constants) > self.precise.mp.ldexp(1, -max(self.wanted, 53) - 40):
+            self._need_more(t)
+            raise steps.unsolved(t)
+
+    def _settle(self, state: State, round_: Round, close: np.ndarray, t: int) -> int:
+        mp, bits = self.precise.mp, self.precise.bits
+        noise = mp.ldexp(self.travel, 24 - bits)
+        if isinstance(state, MirrorState):
+            noise += self.travel * steps.miss(state.constants)
+        x = [w if state.relative or w > noise else 0 for w in state.point]
+        best = int(close[0])
+        for j in close[1:].tolist():
+            parts, size = [], mp.zero
+            for (mantissa, exponent), part in round_.terms:
+                for weight, difference in zip(x, part.column(j) - part.column(best)):
+                    if weight and difference:
+                        entry = self.precise.number(mantissa * difference, exponent - bits)
+                        parts.append(weight * entry)
+                        size += abs(parts[-1] if state.relative else entry)
+            margin, small = mp.fsum(parts), mp.ldexp(size, -bits // 2)
+            if abs(margin) > noise * size:
+                best = j if margin > 0 else best
+                if abs(margin) < small:
+                    self._need_more(None)
+                continue
+            self.ties += 1
+            fine = max(self.fineness, self.precise.fineness) > bits / 3
+            if (
+                parts and (fine or min(map(abs, parts)) < small)
+            ) or self.precise.fineness > bits / 2:
+                self._need_more(t)
+        return best

@@ -1,0 +1,131 @@
+"""A game's rounds in mpmath. Long sums use fixed-point integers, which mpmath converts from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import sympy as sp
+from flint import fmpz_mat
+from mpmath import mpf
+from mpmath.libmp import from_man_exp, to_fixed
+
+from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.families.sources import Function
+from theorycheck.formula.balls import binary, values_at
+from theorycheck.formula.multiprecision import context
+from theorycheck.games.matrix import Matrix, to_flint
+
+
+class PreciseGame:
+    """A fixed-point number is an integer that stands for itself divided by 2^bits."""
+
+    def __init__(self, game: Game, bits: int) -> None:
+        self.game, self.bits, self.mp = game, bits, context(bits)
+        self.parts = [Part(self, term.matrix, size) for term, size in zip(game.terms, game.sizes)]
+        self.formulas = [t.coefficient * sp.Rational(s) for t, s in zip(game.terms, game.sizes)]
+        self.formulas += [term.coefficient for term in game.sampled]
+        # The bits of the most finely specified entry met so far.
+        self.fineness = 0
+
+    def number(self, mantissa: int, exponent: int) -> mpf:
+        return self.mp.make_mpf(from_man_exp(mantissa, exponent))
+
+    def fixed(self, number: mpf) -> int:
+        return int(to_fixed(number._mpf_, self.bits))
+
+    def evaluate(self, expr: sp.Expr, block: Block) -> list[tuple[int, int]]:
+        """Mantissas and exponents."""
+        rounds = range(block.first, block.last + 1) if expr.free_symbols else [1]
+        pairs = [binary(value, self.bits) for value in values_at(expr, rounds, self.bits)]
+        return pairs if expr.free_symbols else pairs * len(block)
+
+    def _sampled(self, block: Block, r: int) -> list[Part]:
+        parts = []
+        for term, sample in zip(self.game.sampled, block.samples):
+            typed = isinstance(term.matrix, Function)
+            matrix = term.matrix.exact(block.first + r) if typed else Matrix(sample[r])
+            parts.append(Part(self, matrix, 1.0))
+        return parts
+
+    def rounds(self, block: Block) -> list[Round]:
+        steps = self.evaluate(1 / self.game.schedule, block)
+        weights = [self.evaluate(formula, block) for formula in self.formulas]
+        rounds = []
+        for r, (eta, *factors) in enumerate(zip(steps, *weights)):
+            parts = self.parts + self._sampled(block, r) if block.samples else self.parts
+            rounds.append(Round(self, eta, [pair for pair in zip(factors, parts) if pair[0][0]]))
+        return rounds
+
+
+class Part:
+    """One matrix divided by `size`, a power of two, converted column by column as needed."""
+
+    def __init__(self, owner: PreciseGame, matrix: Matrix, size: float) -> None:
+        self.owner, self.matrix, self.size = owner, matrix, size.as_integer_ratio()
+        self._columns: dict[int, np.ndarray] = {}
+
+    def _fix(self, numerators: np.ndarray, denominator: int) -> np.ndarray:
+        self.owner.fineness = max(self.owner.fineness, int(abs(numerators).max()).bit_length())
+        return (numerators * self.size[1] << self.owner.bits) // (denominator * self.size[0])
+
+    def column(self, j: int) -> np.ndarray:
+        if j not in self._columns:
+            entries, denominator = self.matrix.block(slice(None), [self.owner.game.columns[j]])
+            self._columns[j] = self._fix(entries[:, 0], denominator)
+        return self._columns[j]
+
+    @cached_property
+    def floats(self) -> np.ndarray:
+        return self.matrix.floats[:, self.owner.game.columns] * (self.size[1] / self.size[0])
+
+    @cached_property
+    def whole(self) -> fmpz_mat:
+        numerators, denominator = self.matrix.exact
+        return to_flint(self._fix(numerators[:, self.owner.game.columns], denominator))
+
+
+@dataclass
+class Round:
+    """The step, and the terms of C_t that are not zero; numbers are (mantissa, exponent)."""
+
+    game: PreciseGame
+    eta: tuple[int, int]
+    terms: list[tuple[tuple[int, int], Part]]
+
+    def moves(self) -> list[tuple[int, Part]]:
+        """Each term's weight times the step, in fixed point."""
+        mantissa, exponent = self.eta
+        exponent += self.game.bits
+        return [(_shift(mantissa * m, exponent + e), part) for (m, e), part in self.terms]
+
+    @cached_property
+    def scaled(self) -> tuple[list[tuple[int, Part]], int]:
+        """Fixed-point weights of at most 1, and the power of two that they were divided by."""
+        top = max((m.bit_length() + e for (m, e), _ in self.terms), default=0)
+        return [(_shift(m, e - top + self.game.bits), part) for (m, e), part in self.terms], top
+
+    def column(self, j: int) -> np.ndarray:
+        """Column j of C_t."""
+        weights, top = self.scaled
+        total = sum(
+            (w * part.column(j) for w, part in weights), np.zeros(self.game.game.shape[0], object)
+        )
+        return np.array([self.game.number(x, top - 2 * self.game.bits) for x in total], object)
+
+    def times(self, vector: list[int] | np.ndarray, left: bool) -> np.ndarray:
+        """xᵀC_t or C_t·y for a fixed-point vector, in fixed point over the scale of `scaled`."""
+        exact = to_flint(np.array(vector, object).reshape((1, -1) if left else (-1, 1)))
+        total = np.zeros(self.game.game.shape[left], object)
+        for weight, part in self.scaled[0]:
+            product = (exact * part.whole if left else part.whole * exact) * weight
+            total += np.array([int(entry) for entry in product.entries()], object)
+        return total >> 2 * self.game.bits
+
+    def unscaled(self, fixed: int) -> mpf:
+        return self.game.number(fixed, self.scaled[1] - self.game.bits)
+
+
+def _shift(mantissa: int, places: int) -> int:
+    return mantissa << places if places >= 0 else mantissa >> min(-places, mantissa.bit_length())

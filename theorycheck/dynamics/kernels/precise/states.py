@@ -1,0 +1,125 @@
+"""The learner's state between two rounds. States never change, so a run can look back at any.
+
+`floats` is the strategy in float64, good enough to pick a column unless the call is close.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+from mpmath import mpf
+
+from theorycheck.dynamics.kernels.precise.rounds import PreciseGame, Round
+from theorycheck.dynamics.match import Player
+from theorycheck.dynamics.mirrors import steps
+from theorycheck.dynamics.mirrors.geometries import Step
+from theorycheck.dynamics.mirrors.maps import Entropy, Euclidean
+
+
+class MirrorState:
+    """Any mirror map, by the step that the compiled loop uses."""
+
+    # Whether small weights keep their relative accuracy.
+    relative = False
+
+    def __init__(
+        self, step: Step, constants: np.ndarray, point: np.ndarray, dual: np.ndarray
+    ) -> None:
+        self.step, self.constants, self.point, self.dual = step, constants, point, dual
+        self.floats = point.astype(float)
+
+    def after(self, round_: Round, j: int, move: np.ndarray | None) -> MirrorState:
+        point, dual = self.point.copy(), self.dual.copy()
+        self.step(point, dual, round_.column(j), round_.game.number(*round_.eta), self.constants)
+        return MirrorState(self.step, self.constants, point, dual)
+
+
+class HedgeState:
+    """Log weights are linear in the steps summed per column, so they are formed only on demand."""
+
+    relative = True
+
+    def __init__(self, game: PreciseGame, logs: np.ndarray, source: tuple) -> None:
+        self.game, self.source = game, source
+        self._set(logs)
+
+    def _set(self, logs: np.ndarray) -> None:
+        self.dual = logs - max(logs.tolist())
+        weights = np.exp(self.dual)
+        self.floats = weights / sum(weights.tolist())
+
+    def after(self, round_: Round, j: int, move: np.ndarray | None) -> HedgeState:
+        return HedgeState(self.game, self.dual - move, (self, j, round_.moves()))
+
+    @cached_property
+    def point(self) -> list:
+        sums: dict[tuple, int] = defaultdict(int)
+        state = self
+        while len(state.source) == 3:
+            state, j, moves = state.source
+            for move, part in moves:
+                sums[part, j] += move
+        start, losses = state.source
+        for (part, j), total in sums.items():
+            losses = losses + total * part.column(j)
+        # This cuts the chain, and renews the float64 log weights.
+        self.source, game = (start, losses), self.game
+        least = min(loss for loss, weight in zip(losses, start) if weight)
+        logs = [game.number(least - loss, -2 * game.bits) for loss in losses]
+        weights = [weight and weight * game.mp.exp(log) for weight, log in zip(start, logs)]
+        total = game.mp.fsum(weights)
+        point = [weight / total for weight in weights]
+        self._set(np.array([_float_log(weight) for weight in point]))
+        return point
+
+
+def _float_log(weight: mpf) -> float:
+    _, mantissa, exponent, bits = weight._mpf_
+    if not mantissa:
+        return -steps.HUGE
+    return math.log(int(mantissa) / (1 << bits)) + (exponent + bits) * math.log(2)
+
+
+class ProjectionState:
+    """A projection does not expand errors, so fixed-point integers lose nothing."""
+
+    relative = False
+
+    def __init__(self, game: PreciseGame, weights: list[int]) -> None:
+        self.game, self.weights = game, weights
+        places = game.bits - 62
+        self.floats = self.dual = np.array([w >> places for w in weights]) / 2.0**62
+
+    def after(self, round_: Round, j: int, move: np.ndarray | None) -> ProjectionState:
+        bits, moved = self.game.bits, self.weights
+        for step, part in round_.moves():
+            moved = [z - (step * entry >> bits) for z, entry in zip(moved, part.column(j).tolist())]
+        total, count = -1 << bits, 0
+        for z in sorted(moved, reverse=True):
+            if count and z * count <= total:
+                break
+            total, count = total + z, count + 1
+        level = total // count
+        return ProjectionState(self.game, [z - level if z > level else 0 for z in moved])
+
+    @cached_property
+    def point(self) -> list:
+        return [self.game.number(weight, -self.game.bits) for weight in self.weights]
+
+
+State = MirrorState | HedgeState | ProjectionState
+
+
+def first_state(game: PreciseGame, learner: Player) -> State:
+    mirror = learner.mirror
+    point, dual = steps.first_state(mirror, learner.start, game.mp)
+    if isinstance(mirror, Entropy):
+        return HedgeState(
+            game, np.maximum(dual.astype(float), -steps.HUGE), (point, np.zeros(len(point), object))
+        )
+    if isinstance(mirror, Euclidean):
+        return ProjectionState(game, [game.fixed(weight) for weight in point])
+    return MirrorState(steps.precise_step(mirror), steps.constants(mirror, game.mp), point, dual)

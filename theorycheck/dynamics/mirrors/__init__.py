@@ -1,0 +1,1 @@
+"""Mirror maps, and their steps."""

@@ -1,0 +1,33 @@
+"""All that a run leaves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.dynamics.audit import Inequality
+from theorycheck.dynamics.played import Certainty
+from theorycheck.dynamics.windows import Windows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """`x` is the strategy after the last update, and `gap` belongs to the last round played."""
+
+    digits: int | None
+    x: np.ndarray
+    y: np.ndarray | None
+    gap: float
+    windows: Windows
+    certainty: Certainty
+    stopped: str
+    inequality: Inequality | None
+    gaps: np.ndarray | None
+    strategies: np.ndarray | None
+
+    @property
+    def first_round(self) -> int:
+        return self.windows[0].first
+
+    @property
+    def rounds(self) -> int:
+        return self.windows[-1].last

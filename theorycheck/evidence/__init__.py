@@ -1,0 +1,1 @@
+"""What a run or a log says about a rate."""

@@ -1,0 +1,59 @@
+"""What a run says about a rate, in the light of what is known of its study."""
+
+from dataclasses import dataclass
+
+from theorycheck.core.verdict import Verdict, unknown
+from theorycheck.dynamics.outcome import Run
+from theorycheck.evidence.foresight import Foresight
+from theorycheck.evidence.target import Target, orders
+from theorycheck.evidence.trend import Trend, heads_for_zero
+from theorycheck.theorems.guarantee import Guarantee
+from theorycheck.theorems.hypotheses import DELTA
+from theorycheck.theorems.premises import Premises
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Unless it `trusts_proofs`, the last-iterate results are on trial too."""
+
+    premises: Premises
+    guarantee: Guarantee
+    run: Run
+    trusts_proofs: bool = True
+
+    def verdict(self, trend: Trend) -> Verdict:
+        alone = trend.verdict()
+        doubt = None if alone.status == "unknown" else self._doubt(alone, trend)
+        return unknown(f"{alone.reason}, but {doubt}") if doubt else alone
+
+    def _doubt(self, alone: Verdict, trend: Trend) -> str | None:
+        """What the premises have against the verdict that the gaps alone would give."""
+        ahead, proved = Foresight(self.premises, trend.target), self._is_proved(trend.target)
+        if proved and alone.status == "holds":
+            return None
+        if ahead.changes_after(self.run.rounds):
+            return "the game names a round or a period that the run has hardly reached"
+        if alone.status == "holds":
+            return ahead.hidden_floor(trend.vanished)
+        expected = self.trusts_proofs and (proved or ahead.expects_the_rate())
+        if expected or self._is_transient():
+            return "the run has not reached its asymptotic regime"
+        return None
+
+    def _is_proved(self, target: Target) -> bool:
+        """Whether the guarantee implies the target."""
+        level, rate = self.guarantee.level, self.guarantee.rate
+        if level != "last-iterate" or target.claim is None:
+            return level == "last-iterate"
+        bound = Target(target.schedule).orders
+        if rate is not None and not rate.has(DELTA):
+            bound = orders(rate)
+        return bound is not None and target.allows(bound.most)
+
+    def _is_transient(self) -> bool:
+        """Whether the learner is on its way to x*, or does not yet show what Theorem A proves."""
+        if (inequality := self.run.inequality) is None:
+            return False
+        if heads_for_zero(*inequality.approach):
+            return True
+        return self.guarantee.level != "none" and inequality.transient

@@ -1,0 +1,1 @@
+"""Proofs about X*, for all t. proofs/lemmas.md has the arguments."""

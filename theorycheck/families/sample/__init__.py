@@ -1,0 +1,1 @@
+"""Evidence from sampled rounds, where no proof reaches."""

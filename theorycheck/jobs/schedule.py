@@ -1,0 +1,34 @@
+"""Assumption 1 for one schedule."""
+
+from dataclasses import replace
+
+import sympy as sp
+
+from theorycheck.core.errors import at
+from theorycheck.formula.nodes import t
+from theorycheck.formula.reading import Formula, parse_schedule
+from theorycheck.results.schedule import ScheduleResult
+from theorycheck.schedules.exponent import read_exponent
+from theorycheck.schedules.schedule import judge
+
+
+def check_schedule(
+    formula: Formula | None = None,
+    *,
+    eps: Formula | None = None,
+    q: Formula | None = None,
+    step: Formula | None = None,
+) -> ScheduleResult:
+    """Decide Assumption 1 for λ_t = `formula`, or for the step 1/λ_t = `step`.
+
+    An omitted `eps` or `q` is a free parameter. With no formula the result is for t^a, and
+    recommends an exponent.
+    """
+    exponents = read_exponent(eps, "eps"), read_exponent(q, "q")
+    if formula is None and step is None:
+        result = ScheduleResult._of(judge(t ** sp.Symbol("a", real=True), *exponents))
+        least = sp.Max(sp.S.Half, 1 - exponents[0].smaller(exponents[1]).value)
+        note = "the recommended exponent lies a third of the way up the admissible range"
+        return replace(result, recommended=t ** ((2 * least + 1) / 3), notes=(note,))
+    with at("schedule" if step is None else "step"):
+        return ScheduleResult._of(judge(parse_schedule(formula, step, free=True), *exponents))

@@ -1,0 +1,120 @@
+"""The trials of `falsify`: which studies are judged, suspected and confirmed."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+
+from theorycheck.core.verdict import Verdict, evidence, unknown
+from theorycheck.dynamics.run import Plan, run
+from theorycheck.evidence.claims import Claim
+from theorycheck.evidence.conclusion import Judge
+from theorycheck.evidence.target import Target
+from theorycheck.evidence.trend import Trend
+from theorycheck.jobs.simulate import Progress
+from theorycheck.studies.strategies import KnownStudy
+from theorycheck.studies.study import Study
+from theorycheck.theorems.guarantee import guarantee
+from theorycheck.theorems.path import Broken, path_of
+from theorycheck.theorems.premises import Premises, premises_of
+from theorycheck.theorems.theorem import Conclusion
+
+# A suspect fails at the first two horizons. A counterexample fails at all three, and in mpmath.
+HORIZONS = (1 << 14, 1 << 16, 1 << 20)
+_LONGEST, _SHRINKS = 1 << 23, 60
+_PRECISE = Plan(HORIZONS[0], digits=30)
+
+
+def _premises(study: Study) -> Premises:
+    return premises_of(study.family, study.match)
+
+
+class Search:
+    def __init__(self, claim: Claim, examples: int, progress: Progress | None) -> None:
+        self.claim, self.examples, self.progress = claim, examples, progress
+        self.tried: Counter[str] = Counter()
+        self.undecided = 0
+        self.suspected_kind = ""
+        self.seen: dict[str, bool] = {}
+        self.suspects: list[Study] = []
+        self.shrinks = 0
+        self.premises = lru_cache(maxsize=4)(_premises)
+
+    @property
+    def exhausted(self) -> bool:
+        return self.tried.total() >= self.examples or len(self.seen) >= 4 * self.examples
+
+    def suspicious(self, drawn: KnownStudy) -> bool:
+        """The condition that Hypothesis searches for, and keeps while it shrinks."""
+        if (key := repr(drawn.to_dict())) not in self.seen:
+            if self.shrinks >= _SHRINKS if self.suspects else self.exhausted:
+                return False
+            study = drawn.replace({"run.rate": self.claim.rate}) if self.claim.rate else drawn
+            self.shrinks += bool(self.suspects)
+            self.seen[key] = self._examine(study, drawn.kind)
+            self.suspects += [study] * self.seen[key]
+            if self.progress:
+                self.progress(self.tried.total(), self.examples)
+        return self.seen[key]
+
+    def _examine(self, study: Study, kind: str) -> bool:
+        if not self.claim.theorem.applies(self.premises(study)):
+            return False
+        verdict = self.judge(study, [Plan(rounds, checked=False) for rounds in HORIZONS[:2]])
+        # The studies met while a suspect shrinks are not counted, and the suspect only at the end.
+        if not self.suspects:
+            self.suspected_kind = kind
+            self.tried[kind] += verdict.status == "holds"
+            self.undecided += verdict.status == "unknown"
+        return verdict.status == "fails"
+
+    def judge(self, study: Study, plans: list[Plan]) -> Verdict:
+        """The claim fails by an inequality, or by the rate in every one of the runs. It holds
+        as soon as one run shows the rate."""
+        try:
+            for inequality in self.claim.theorem.inequalities:
+                inequality.check(path_of(study.family, study.match, inequality.rounds))
+        except Broken as error:
+            return evidence(False, str(error).partition("\n")[0])
+        known, failed_so_far = self.premises(study), True
+        target, point = Target(study.learner.schedule, study.rate), known.standing.reference
+        for plan in plans:
+            played = run(study.family.c, study.match, replace(plan, reference=point))
+            if played.inequality and not played.inequality.holds:
+                slack = played.inequality.least_slack
+                return evidence(False, f"inequality (A) fails by {-slack:.3g}")
+            if self.claim.theorem.conclusion is Conclusion.DENSITY_ONE:
+                return evidence(True, "the inequalities hold")
+            judge = Judge(known, guarantee(known), played, trusts_proofs=False)
+            verdict = judge.verdict(Trend(played.windows, target))
+            if verdict.status == "holds":
+                return verdict
+            failed_so_far &= verdict.status == "fails"
+        return verdict if failed_so_far else unknown("not every run decides")
+
+    def confirmed(self) -> tuple[Study, str] | None:
+        """The smallest suspect that still fails on a longer horizon and at high precision."""
+        suspects, self.suspects, self.shrinks = self.suspects, [], 0
+        for study in [*suspects[:0:-1][:3], *suspects[:1]]:
+            # Where a proof says otherwise a slow start is likelier, so the run goes on longer.
+            contested = guarantee(self.premises(study)).level == "last-iterate"
+            plans = [Plan(rounds) for rounds in (HORIZONS[-1], *[_LONGEST] * contested)]
+            verdict = self.judge(study, plans)
+            if verdict.status == "fails" and self.judge(study, [_PRECISE]).status == "fails":
+                self.tried[self.suspected_kind] += 1
+                return study, verdict.reason
+        self.undecided += 1
+        self.seen = dict.fromkeys(self.seen, False)
+        return None
+
+    def without_counterexample(self) -> Verdict:
+        judged = self.tried.total()
+        if not judged + self.undecided:
+            return unknown("no study met the hypotheses, so none was tested")
+        counts = f"{judged:,} studies that meet the hypotheses"
+        if self.undecided > judged:
+            return unknown(
+                f"only {counts} could be judged, and {self.undecided:,} stayed undecided"
+            )
+        return evidence(
+            True, f"none of {counts} breaks it; {self.undecided:,} more stayed undecided"
+        )

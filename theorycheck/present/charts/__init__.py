@@ -1,0 +1,1 @@
+"""Pictures. Markers and dashes carry the meaning, so colour is never needed."""

@@ -1,0 +1,43 @@
+"""What a result says, once for the terminal, the page and LaTeX."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, Context
+from typing import SupportsFloat
+
+from theorycheck.core.records import exact_text, plain
+from theorycheck.core.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    math: str | None = None
+
+
+@dataclass
+class Section:
+    title: str
+    rows: list[tuple[str, Verdict | Fact]] = field(default_factory=list)
+    notes: Sequence[str] = ()
+
+    def add(self, label: str, content: object) -> None:
+        """A row, unless the content is None."""
+        if content is not None:
+            shown = content if isinstance(content, Verdict | Fact) else Fact(str(content))
+            self.rows.append((label, shown))
+
+
+def number(value: SupportsFloat) -> str:
+    text = f"{float(value):.6g}" if isinstance(plain(value), float) else exact_text(value)
+    return text if len(text) <= 24 else f"≈{float(value):.6g}"
+
+
+def rounded_up(bound: float) -> str:
+    """Six digits that are still an upper bound."""
+    return f"{float(Context(prec=6, rounding=ROUND_CEILING).create_decimal(bound)):.6g}"
+
+
+def vector(values: Sequence[SupportsFloat], most: int = 8) -> str:
+    more = f", … {len(values) - most} more" if len(values) > most else ""
+    return f"({', '.join(map(number, values[:most]))}{more})"

@@ -1,0 +1,53 @@
+"""Do a record's job again."""
+
+import inspect
+
+from theorycheck.formula.reading import parse
+from theorycheck.games.matrix import Matrix
+from theorycheck.jobs.falsify import falsify
+from theorycheck.jobs.family import check_family
+from theorycheck.jobs.fit import fit_windows
+from theorycheck.jobs.schedule import check_schedule
+from theorycheck.jobs.simulate import simulate
+from theorycheck.jobs.verify import verify
+from theorycheck.referee.form import Malformed, Record
+from theorycheck.results.base import Result
+from theorycheck.results.fit import SAVED_WINDOW, saved_window
+from theorycheck.results.nash import NashResult
+from theorycheck.studies.study import Study
+
+
+def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
+    """The name of the check, what agreement would show, and the new result."""
+    kind, inputs = record["kind"], record["inputs"]
+    if kind == "nash":
+        matrix = Matrix.of(inputs["matrix"])
+        again = NashResult(matrix, maximize=inputs["maximize"], point=inputs["point"])
+        return "repeat", "exact arithmetic finds the same set again, so no vertex is missing", again
+    if kind == "schedule":
+        formula = None if "recommended" in record else inputs["formula"]
+        scope = "the same prover gives the same verdicts"
+        return "repeat", scope, check_schedule(formula, eps=inputs["eps"], q=inputs["q"])
+    if kind == "fit":
+        for numbers in inputs["windows"]:
+            if len(numbers) != len(SAVED_WINDOW) or None in (*numbers[:2], numbers[3]):
+                raise Malformed(f"a window has {len(numbers)} numbers, or lacks a round")
+        windows = tuple(map(saved_window, inputs["windows"]))
+        scope = "the recorded window maxima give the same fit; the log itself is not in the record"
+        return "repeat", scope, fit_windows(windows, parse(inputs["schedule"]))
+    if kind == "falsify":
+        if not inputs.keys() <= inspect.signature(falsify).parameters.keys() - {"progress"}:
+            raise Malformed("record.inputs has a key that is no option of the search")
+        return "repeat", "the same search again finds nothing", falsify(**inputs)
+    study = Study.from_dict(inputs, folder=folder)
+    if kind == "family":
+        scope = "the same prover gives the same verdicts and exponents"
+        return "repeat", scope, check_family(study)
+    run = record["run"] if kind == "verify" else record
+    horizon = {"rounds": run["rounds"], "digits": run["digits"]}
+    scope = f"a replay of all {run['rounds']:,} rounds gives the same gaps"
+    if kind == "simulate":
+        return "replay", scope, simulate(study, **horizon)
+    gaps = [item["gap"] for item in record["rounds_needed"]]
+    scope += ", and the provers the same verdicts"
+    return "replay", scope, verify(study, gaps=gaps, **horizon)

@@ -1,0 +1,1 @@
+"""What the public functions return: typed attributes, JSON, text and pictures."""

@@ -1,0 +1,143 @@
+"""The result of `sweep`."""
+
+from __future__ import annotations
+
+import csv
+import io
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
+
+from theorycheck.core.errors import brief
+from theorycheck.core.numbers import NUMBER
+from theorycheck.core.records import Json
+from theorycheck.core.verdict import Basis, Status, Verdict
+from theorycheck.io import outputs
+from theorycheck.io.text import PathLike
+from theorycheck.present.sections import Section
+from theorycheck.results.base import Options, Result
+from theorycheck.studies.study import Study
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_MOST_CURVES = 8
+_COLUMNS: dict[str, tuple[str | int, ...]] = {
+    "guarantee": ("guarantee",),
+    "theorem": ("theorem", "status"),
+    "theorem_basis": ("theorem", "basis"),
+    "assumption1": ("schedule", "assumption1", "status"),
+    "assumption1_basis": ("schedule", "assumption1", "basis"),
+    "decomposable": ("family", "decomposable", "status"),
+    "decomposable_basis": ("family", "decomposable", "basis"),
+    "rate": ("fit", "rate", "status"),
+    "exponent": ("fit", "exponent"),
+    "exponent_low": ("fit", "interval", 0),
+    "exponent_high": ("fit", "interval", 1),
+    "predicted": ("fit", "predicted"),
+    "last_round": ("run", "rounds"),
+    "gap": ("run", "gap"),
+    "last_max_gap": ("run", "windows", -1, "max_gap"),
+}
+
+
+class Cell(TypedDict):
+    """One point of the grid, with the JSON of its `verify` or else an error."""
+
+    parameters: dict[str, Json]
+    result: NotRequired[dict[str, Json]]
+    error: NotRequired[str]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class SweepResult(Result):
+    """A study, verified over a grid."""
+
+    study: Study
+    """The study before it is varied."""
+    grid: dict[str, list[Json]]
+    """The values of each name."""
+    cells: list[Cell]
+    """In the order of the grid."""
+    reused: int
+    """How many cells were already saved."""
+    notes: tuple[str, ...] = ()
+    """What is worth pointing out."""
+
+    kind = "sweep"
+    pictures = ("gap", "map")
+    _keys = ("inputs", "cells")
+
+    @property
+    def inputs(self) -> dict[str, object]:
+        """The `study`, and what to `vary`."""
+        return {"study": self.study, "vary": self.grid}
+
+    def table(self) -> list[dict[str, Json]]:
+        """One flat row for each cell."""
+        names = {name: f"result_{name}" if name in self.grid else name for name in _COLUMNS}
+        return [
+            cell["parameters"]
+            | {names[name]: _at(cell.get("result"), *path) for name, path in _COLUMNS.items()}
+            | {"error": cell.get("error")}
+            for cell in self.cells
+        ]
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write that table."""
+        rows, text = self.table(), io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow(map(_inert, rows[0]))
+        writer.writerows(map(_inert, row.values()) for row in rows)
+        outputs.write(path, text.getvalue(), outputs.SWEEP_TABLE)
+
+    def sections(self) -> list[Section]:
+        section = Section(f"Sweep of {self.study.name}: gap = o(λ_t/t)?")
+        for cell in self.cells:
+            label = ", ".join(f"{k}={brief(value, 30)}" for k, value in cell["parameters"].items())
+            section.add(label, f"error: {cell['error']}" if "error" in cell else _verdict(cell))
+        reused = f"{self.reused} of {len(self.cells)} cells were already saved"
+        section.notes = (*[reused] * bool(self.reused), *self.notes)
+        return [section]
+
+    def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
+        from theorycheck.present.charts import curves, regions
+
+        if kind == "map" or (kind is None and len(self.cells) > _MOST_CURVES):
+            cells = [(cell["parameters"], _verdict(cell)) for cell in self.cells]
+            regions.verdict_map(ax, self.grid, cells)
+        else:
+            curves.comparison(ax, list(map(_curve, self.cells)))
+
+
+def _at(value: Json, *path: str | int) -> Json:
+    """A part of a record; None if it has none."""
+    for key in path:
+        if isinstance(value, dict):
+            value = value.get(str(key))
+        elif isinstance(value, list):
+            value = value[int(key)]
+    return value
+
+
+def _verdict(cell: Cell) -> Verdict | None:
+    if (record := cell.get("result")) is None:
+        return None
+    exponent = _at(record, "fit", "exponent")
+    fitted = "" if exponent is None else f"; fitted exponent {exponent:.2f}"
+    reason = f"guarantee: {record['guarantee']}{fitted}"
+    status, basis = (_at(record, "theorem", key) for key in ("status", "basis"))
+    return Verdict(cast(Status, status), cast(Basis | None, basis), reason)
+
+
+def _curve(cell: Cell) -> tuple[str, list[tuple[int, float]]]:
+    label = ", ".join(f"{name} = {value}" for name, value in cell["parameters"].items())
+    windows = _at(cell.get("result"), "run", "windows")
+    live = [w for w in windows if not _at(w, "below_floor")] if isinstance(windows, list) else []
+    return label, [(int(str(_at(w, "at"))), float(str(_at(w, "max_gap")))) for w in live]
+
+
+def _inert(value: Json) -> Json:
+    """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    if not isinstance(value, str) or NUMBER.fullmatch(value):
+        return value
+    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

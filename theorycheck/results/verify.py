@@ -1,0 +1,180 @@
+"""The result of `verify`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from theorycheck.core.verdict import Verdict
+from theorycheck.formula.writing import latex, pretty
+from theorycheck.io import outputs
+from theorycheck.io.text import PathLike
+from theorycheck.present.sections import Fact, Section
+from theorycheck.results.base import Options, Result, nested
+from theorycheck.results.family import FamilyResult
+from theorycheck.results.fit import FitResult
+from theorycheck.results.run import RunResult
+from theorycheck.results.schedule import ScheduleResult
+from theorycheck.studies.study import Study
+from theorycheck.theorems.guarantee import Guarantee, Level
+from theorycheck.theorems.horizon import guaranteed_gaps
+from theorycheck.theorems.premises import Premises
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_CAPTIONS = {
+    "gap": "The largest gap of each window, beside the slope of λ_t/t and the fit.",
+    "family": "The two quantities that must vanish in a decomposable game, from CVXPY.",
+    "path": "The opening of the path.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RoundsNeeded:
+    """Some round up to `rounds` has at most this `gap`; None if no horizon is proved."""
+
+    gap: float
+    rounds: int | None
+
+    def to_dict(self) -> dict[str, object]:
+        return {"gap": self.gap, "rounds": self.rounds}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True, eq=False)
+class VerifyResult(Result):
+    """Do the assumptions hold, what is guaranteed, and does a run agree?"""
+
+    study: Study
+    """The study that was verified."""
+    hypotheses: Verdict
+    """The paper's own: a decomposable split, and Assumption 1."""
+    standing: Verdict
+    """Hypothesis (S)."""
+    theorem: Verdict
+    """The paper's conclusion gap = o(λ_t/t), whatever the hypotheses."""
+    claim: Verdict | None
+    """The study's own `rate`, if it has one."""
+    guarantee_details: Guarantee
+    """The theorems that it `rests_on`, its `reason` and `rate`, and what is `missing`."""
+    schedule: ScheduleResult
+    """The check of Assumption 1."""
+    family: FamilyResult
+    """The check of the split."""
+    run: RunResult
+    """The run."""
+    fit: FitResult
+    """Its fitted rate."""
+    _premises: Premises
+    _targets: tuple[float, ...]
+
+    kind = "verify"
+    pictures = tuple(_CAPTIONS)
+    _keys = (
+        *("inputs", "name", "theorem", "guarantee", "guarantee_details", "hypotheses", "standing"),
+        *("rounds_needed", "schedule", "family", "run", "fit"),
+    )
+    _optional_keys = ("claim",)
+
+    @property
+    def inputs(self) -> Study:
+        """The study, under the name that JSON has for it."""
+        return self.study
+
+    @property
+    def name(self) -> str:
+        """The study's name."""
+        return self.study.name
+
+    @property
+    def guarantee(self) -> Level:
+        """How much is proved; `guarantee_details` says why."""
+        return self.guarantee_details.level
+
+    @cached_property
+    def _guaranteed(self) -> list[tuple[int, float]]:
+        point = self._premises.standing.reference
+        if point is None or self.guarantee == "none":
+            return []
+        return guaranteed_gaps(self.study.family.c, self.study.learner, point, self.run.first_round)
+
+    def rounds_for(self, gap: float) -> int | None:
+        """A horizon within which, by (A), some round has at most this gap, if one is proved."""
+        return next((rounds for rounds, reached in self._guaranteed if reached <= gap), None)
+
+    @property
+    def rounds_needed(self) -> list[RoundsNeeded]:
+        """That horizon for each of the gaps asked for."""
+        gaps = self._targets if self._guaranteed else ()
+        return [RoundsNeeded(gap=gap, rounds=self.rounds_for(gap)) for gap in gaps]
+
+    def save_report(self, path: PathLike) -> None:
+        """Write one self-contained HTML page."""
+        from theorycheck.present.page import report
+
+        kinds = [kind for kind in _CAPTIONS if kind != "path" or len(self.run.x) == 3]
+        digits = f" --digits {self.run.digits}" if self.run.digits else ""
+        command = f"theorycheck verify study.toml --rounds {self.run.rounds}{digits}"
+        answer, *others = self.sections()
+        page = report(
+            name=self.name,
+            sections=[answer, *self._theorems(), *others],
+            pictures={_CAPTIONS[kind]: partial(self.plot, kind=kind) for kind in kinds},
+            study=self.study.to_toml(),
+            command=None if self.study.has_function else command,
+            record=self.to_dict(),
+        )
+        outputs.write(path, page, outputs.REPORT)
+
+    def _saved(self, key: str) -> object:
+        return nested(getattr(self, key)) if key in ("family", "run") else super()._saved(key)
+
+    def deciding(self) -> list[Verdict]:
+        contract = [self.schedule.assumption1, self.family.decomposable, self.theorem]
+        return contract if self.claim is None else [*contract, self.claim]
+
+    def sections(self) -> list[Section]:
+        (run,) = self.run.sections()
+        run.rows.insert(0, ("hypothesis (S)", self.standing))
+        checks = [*self.schedule.sections(), *self.family.sections()]
+        return [self._answer(), *checks, run, *self.fit.sections()]
+
+    def _appendix(self) -> list[Section]:
+        checks = [*self.schedule.sections(), *self.family.sections()]
+        return [self._answer(), *self._theorems(), *checks]
+
+    def _answer(self) -> Section:
+        answer, details = Section(f"Answer for {self.name}"), self.guarantee_details
+        answer.add("paper's hypotheses", self.hypotheses)
+        answer.add("gap = o(λ_t/t)", self.theorem)
+        answer.add("your rate", self.claim)
+        basis = f", by {' and '.join(details.rests_on)}" if details.rests_on else ""
+        why = "" if details.level == "last-iterate" else f": {details.reason}"
+        answer.add("guarantee", f"{details.level}{basis}{why}")
+        answer.add("missing", details.missing)
+        if (rate := details.rate) is not None:
+            answer.add("proved rate", Fact(f"O({pretty(rate)})", rf"O\left({latex(rate)}\right)"))
+        if details.level != "none":
+            answer.add("rounds for a gap", self._horizons())
+        return answer
+
+    def _horizons(self) -> str:
+        needed = [(gap, self.rounds_for(gap)) for gap in self._targets]
+        reached = ", ".join(f"{gap:g} by t = {rounds:,}" for gap, rounds in needed if rounds)
+        parts = [f"by (A), some round has a gap of at most {reached}"] if reached else []
+        parts += [f"no horizon is proved for {gap:g}" for gap, rounds in needed if not rounds][:1]
+        return "; ".join(parts)
+
+    def _theorems(self) -> list[Section]:
+        sections = []
+        for theorem in self.guarantee_details.theorems:
+            sections.append(section := Section(theorem.name))
+            section.add("statement", theorem.statement)
+            for one in theorem.hypotheses:
+                section.add(one.name, one.statement)
+        return sections
+
+    def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
+        parts = {None: self.fit, "gap": self.fit, "family": self.family, "path": self.run}
+        parts[kind]._draw(ax, kind, options)

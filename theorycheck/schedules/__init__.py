@@ -1,0 +1,1 @@
+"""Assumption 1 for a schedule, and the regions of free parameters."""

@@ -1,0 +1,206 @@
+"""Does a schedule meet Assumption 1?"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches
+from theorycheck.asymptotics.expansion import NotReal
+from theorycheck.asymptotics.growth import Growth, growth_on
+from theorycheck.asymptotics.monotone import classes_differ, decreases
+from theorycheck.asymptotics.periodic import periodic_atoms
+from theorycheck.asymptotics.scale import ONE, T
+from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, ZERO
+from theorycheck.core import limits
+from theorycheck.core.budget import within
+from theorycheck.core.errors import InputError, Undecided
+from theorycheck.core.verdict import Verdict, all_of, proof, unknown
+from theorycheck.formula.domain import first_round
+from theorycheck.formula.nodes import is_smooth, t
+from theorycheck.formula.writing import pretty
+from theorycheck.schedules.conditions import conditions, decide
+from theorycheck.schedules.exponent import Exponent
+from theorycheck.schedules.inequalities import Cases, both, holds
+from theorycheck.schedules.region import drift_region, positive_leads, regions
+
+SERIES = ("steps_diverge", "squares_converge", "drift_converges")
+ALL_HOLD = "all three conditions hold"
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScheduleAnalysis:
+    """The verdicts on λ_t, where the step is 1/λ_t."""
+
+    formula: sp.Expr
+    eps: Exponent
+    q: Exponent
+    steps_diverge: Verdict
+    squares_converge: Verdict
+    drift_converges: Verdict
+    assumption1: Verdict
+    monotone: Verdict
+    growths: list[Growth] = field(default_factory=list)
+    region: sp.Basic | None = None
+    first_round: int = 1
+    vacuous: bool | None = None
+    notes: tuple[str, ...] = ()
+
+
+def judge(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
+    """The verdicts on a parsed schedule."""
+
+    def undecided(reason: str) -> ScheduleAnalysis:
+        doubt = unknown(reason)
+        return ScheduleAnalysis(
+            formula=expr,
+            eps=eps,
+            q=q,
+            steps_diverge=doubt,
+            squares_converge=doubt,
+            drift_converges=doubt,
+            assumption1=doubt,
+            monotone=doubt,
+        )
+
+    result = undecided("not decided")
+    try:
+        if expr.free_symbols - {t}:
+            return within(limits.SCHEDULE_SECONDS, lambda: _with_parameters(result))
+        result = within(limits.SCHEDULE_SECONDS, lambda: _without_parameters(result))
+    except Undecided as error:
+        result = undecided(f"λ_t is not decided: {error}")
+    if expr.free_symbols - {t}:
+        return result
+    try:
+        details = within(limits.SCHEDULE_SECONDS / 3, lambda: _details(result))
+    except Undecided as error:
+        return replace(result, monotone=unknown(f"not decided: {error}"))
+    return details
+
+
+def growth_classes(expr: sp.Expr, longest: float = SHORT_PERIOD) -> list[Growth]:
+    """λ_t on each class of rounds; InputError unless it is positive and real for all large t."""
+    try:
+        return list(_growths(expr, branches((expr,), longest)))
+    except Undecided:
+        if longest != SHORT_PERIOD or not periodic_atoms((expr,)):
+            raise
+    return growth_classes(expr, float("inf"))
+
+
+def _growths(expr: sp.Expr, classes: Iterator[Branch]) -> Iterator[Growth]:
+    doubt = None
+    for tail, (resolved,) in classes:
+        remedy = "a schedule must be positive and real for all large t"
+        try:
+            if tail.signs(resolved) == POSITIVE:
+                yield growth_on(tail, resolved, expr)
+                continue
+            for signs, word in ((ZERO, "zero"), (NEGATIVE, "negative")):
+                if tail.takes(resolved, signs):
+                    often = "" if tail.signs(resolved) == signs else "infinitely often "
+                    raise InputError(f"λ_t = {pretty(expr)} is {word} {often}for {tail}; {remedy}")
+            doubt = Undecided("it could not be shown to be positive for all large t")
+        except Undecided as error:
+            if isinstance(error, NotReal) and tail.recurs() or tail.leaves_domain(resolved):
+                cause = error if isinstance(error, NotReal) else "it leaves a function's domain"
+                raise InputError(f"λ_t has no real value for {tail}: {cause}; {remedy}") from None
+            doubt = error
+    if doubt:
+        raise doubt
+
+
+def _without_parameters(result: ScheduleAnalysis) -> ScheduleAnalysis:
+    m = result.eps.smaller(result.q)
+    wanted = conditions(m if not m.value.free_symbols else Exponent(sp.oo))
+    growths = growth_classes(result.formula)
+    verdicts = {name: decide(series, growths) for name, series in wanted.items()}
+    if any(v.status == "unknown" for v in verdicts.values()) and periodic_atoms((result.formula,)):
+        growths = growth_classes(result.formula, float("inf"))
+        verdicts = {name: decide(series, growths) for name, series in wanted.items()}
+    result = replace(result, growths=growths)
+    if m.value.free_symbols:
+        exponents = result.eps.value, result.q.value
+        try:
+            drift = drift_region(growths, exponents, _positive_exponents(result))
+            verdicts["drift_converges"], region = drift.verdict, drift.condition
+        except Undecided as error:
+            verdicts["drift_converges"], region = unknown(f"not decided: {error}"), None
+        first_two = all_of([verdicts[name] for name in SERIES[:2]], "")
+        if first_two.status != "unknown":
+            result = replace(result, region=region if first_two.proved else sp.false)
+    overall = all_of(list(verdicts.values()), ALL_HOLD)
+    return replace(
+        result,
+        assumption1=overall,
+        steps_diverge=verdicts["steps_diverge"],
+        squares_converge=verdicts["squares_converge"],
+        drift_converges=verdicts["drift_converges"],
+    )
+
+
+def _positive_exponents(result: ScheduleAnalysis) -> Cases:
+    values = (result.eps.value, result.q.value)
+    return both(*(holds(value, ">") for value in values if value.free_symbols))
+
+
+def _with_parameters(result: ScheduleAnalysis) -> ScheduleAnalysis:
+    if not (positive := positive_leads(result.formula)):
+        raise InputError("λ_t is positive for no value of its parameters")
+    found = regions(positive, (result.eps.value, result.q.value), _positive_exponents(result))
+    # A smooth formula that tends to infinity is eventually increasing; others may be so too.
+    rising = found["monotone"]
+    if not is_smooth(result.formula):
+        monotone = unknown("not decided for free parameters with an oscillating part")
+    else:
+        monotone = rising.verdict if rising.always else rising.partly("λ_t may not grow")
+    return replace(
+        result,
+        steps_diverge=found["steps_diverge"].verdict,
+        squares_converge=found["squares_converge"].verdict,
+        drift_converges=found["drift_converges"].verdict,
+        assumption1=found["assumption1"].verdict,
+        monotone=monotone,
+        region=found["assumption1"].condition,
+    )
+
+
+def _details(result: ScheduleAnalysis) -> ScheduleAnalysis:
+    """Monotonicity, and what is worth pointing out."""
+    notes = []
+    if (first := first_round(result.formula, positive=True)) > 1:
+        notes.append(
+            f"λ_t is undefined or not positive at t = {first - 1}; rounds start at {first}"
+        )
+    scales = [growth.scale for growth in result.growths]
+    if scales and all(scale is not None and scale < ONE for scale in scales):
+        notes.append("λ_t shrinks, so the step 1/λ_t grows. Did you mean the step (--step, step=)?")
+    if vacuous := _vacuous(result.growths):
+        notes.append("the rate is vacuous: λ_t/t → ∞, so every bounded gap is o(λ_t/t)")
+    try:
+        monotone = _monotone(result)
+    except Undecided as error:
+        monotone = unknown(f"not decided: {error}")
+    return replace(
+        result, monotone=monotone, first_round=first, vacuous=vacuous, notes=tuple(notes)
+    )
+
+
+def _vacuous(growths: list[Growth]) -> bool | None:
+    """Whether λ_t/t → ∞, so that any bounded gap is o(λ_t/t)."""
+    known = [(growth.tail, growth.scale) for growth in growths if growth.scale is not None]
+    slow = [tail for tail, scale in known if scale <= T]
+    if any(tail.recurs() for tail in slow):
+        return False
+    return True if known and len(known) == len(growths) and not slow else None
+
+
+def _monotone(result: ScheduleAnalysis) -> Verdict:
+    if classes_differ(result.growths):
+        return proof(False, "λ_t keeps jumping by a factor between classes of rounds")
+    if (tail := decreases(result.formula)) is None:
+        tex = r"We have $\lambda_{t+1} \ge \lambda_t$ for all large $t$."
+        return proof(True, "λ_(t+1) ≥ λ_t for all large t", tex)
+    tex = rf"We have $\lambda_{{t+1}} < \lambda_t$ infinitely often, around {tail.latex}."
+    return proof(False, f"λ_t falls infinitely often, around {tail}", tex)

@@ -1,0 +1,1 @@
+"""Fits to sampled numbers. Nothing here proves anything."""

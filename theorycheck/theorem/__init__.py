@@ -1,1 +1,0 @@
-"""The theorem: Assumption 1, the guarantee that applies, and the fitted rate."""

@@ -1,0 +1,1 @@
+"""The results, as data: one file for each in `results`."""
