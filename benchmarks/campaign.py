@@ -10,7 +10,7 @@ import theorycheck as tc
 if __name__ == "__main__":
     for letter in "abcd":
         result = tc.falsify(f"theorem-{letter}", seed=1, examples=2500)
-        print(result.name, result.claim.status, result.claim.reason, result.study or "", flush=True)
+        print(letter, result.claim.status, result.claim.reason, result.study or "", flush=True)
     for seed in range(10, 20):
         start = time.perf_counter()
         status = tc.falsify("theorem-1", seed=seed).claim.status

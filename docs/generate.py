@@ -41,7 +41,7 @@ def theorems_page():
         proof = f"[{theorem.proof}](../proofs/{theorem.proof})"
         rows = [
             ("Assumes", "; ".join(one.name for one in theorem.hypotheses)),
-            ("Concludes", theorem.conclusion.text),
+            ("Concludes", theorem.conclusion.text + theorem.addendum),
             *(
                 (f"In finitely many rounds: {one.name}", one.statement)
                 for one in theorem.inequalities

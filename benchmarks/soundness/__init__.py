@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections import Counter
 
-from benchmarks.soundness import families, formulas, games, regions, schedules
+from benchmarks.soundness import checker, families, formulas, games, regions, schedules
 
 # Each campaign, with the number of inputs in a full run.
 CAMPAIGNS = {
@@ -20,6 +20,7 @@ CAMPAIGNS = {
     "regions": (regions.region, 1000),
     "games": (games.single, 2500),
     "degenerate": (games.degenerate, 500),
+    "checker": (checker.enclosed, 5000),
     "families": (families.built, 2000),
 }
 

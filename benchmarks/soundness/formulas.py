@@ -42,7 +42,10 @@ def growth(rng):
         result = tc.check_schedule(text, eps=1, q=1)
     except tc.InputError as error:
         rounds = range(LATE[0][0], LATE[0][0] + 2100)
-        wrong = "must be positive" in str(error) and len(trees.values_of(tree, rounds)) == 2100
+        # A slow wave leaves a function's domain only at some magnitudes.
+        rounds = [*rounds, *(2**k for k in range(200, 800, 3))]
+        is_defined = len(trees.values_of(tree, rounds)) == len(rounds)
+        wrong = "must be positive" in str(error) and is_defined
         return "wrong" if wrong else "unknown", f"{text}: {error}"
     classes = {item["growth"] for item in result.to_dict()["certificates"]["classes"]}
     schedules = [
@@ -61,6 +64,8 @@ def growth(rng):
         for at in (schedule.items() for schedule in schedules)
     )
     # From 10^60 to 10^240 a missing factor log t grows by e^1.39. Oscillations move less than 12.
+    if "erf(7)" in text:
+        near += 106  # (1 − erf 7)² is e^−104, and may be a constant factor
     steady = max(late.values()) < 1.01 * min(late.values()) and not _may_oscillate(text)
     return "wrong" if far > near + (0.6 if steady else 12) else "right", f"{text}: {classes}"
 

@@ -33,7 +33,7 @@ def within(seconds: float, work: Callable[[], T]) -> T:
         precisions = mpmath.mp.prec, flint.ctx.prec
         try:
             return _until_expired(seconds, work)
-        except (AssertionError, RecursionError, TypeError) as error:
+        except (AssertionError, RecursionError, TypeError, ValueError) as error:
             if not _is_from_sympys_assumptions(error):
                 raise
             raise Undecided("SymPy fails on a question about a part of the formula") from None
@@ -45,7 +45,8 @@ def within(seconds: float, work: Callable[[], T]) -> T:
 def _is_from_sympys_assumptions(error: Exception) -> bool:
     """They judge constants in floating point, and trip over such as erf(12) = 1 − 10^−64."""
     modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
-    return "sympy.core.assumptions" in modules and not modules[-1].startswith("theorycheck")
+    asked = "sympy.core.assumptions" in modules or "comparison of non-real" in str(error)
+    return asked and not modules[-1].startswith("theorycheck")
 
 
 def _until_expired(seconds: float, work: Callable[[], T]) -> T:

@@ -15,6 +15,7 @@ SWEEP_CELLS = 100_000
 
 SCHEDULE_SECONDS = 10.0
 FAMILY_SECONDS = 30.0
+CERTIFICATE_SECONDS = 5.0
 LISTING_SECONDS = 10.0
 # For a run without a horizon, in units of about a nanosecond.
 RUN_WORK = 3e10

@@ -1,7 +1,9 @@
 """A verdict keeps what is claimed apart from what the claim rests on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from theorycheck.core.forms import Record
 
 Status = Literal["holds", "fails", "unknown"]
 Basis = Literal["proof", "evidence"]
@@ -21,23 +23,27 @@ class Verdict:
     """The same for a paper."""
     remedy: str | None = None
     """What would make a failing claim hold."""
+    certificate: Record | None = field(default=None, compare=False, repr=False)
+    """The witness of a proof, which the checker has confirmed; see docs/certificates.md."""
 
     @property
     def proved(self) -> bool:
         """Whether the claim holds by proof."""
         return self.status == "holds" and self.basis == "proof"
 
+    @property
+    def outcome(self) -> str:
+        """The status with its basis, such as "holds (proof)"."""
+        return f"{self.status} ({self.basis})" if self.basis else self.status
+
     def __bool__(self) -> bool:
         raise TypeError("a verdict has three outcomes: test its .status, or .proved")
 
-    def to_dict(self) -> dict[str, str | None]:
-        extras = {"latex": self.latex, "remedy": self.remedy}
-        core: dict[str, str | None] = {
-            "status": self.status,
-            "basis": self.basis,
-            "reason": self.reason,
-        }
-        return core | {key: text for key, text in extras.items() if text}
+    def to_dict(self) -> dict[str, object]:
+        found: dict[str, object] = {"status": self.status, "basis": self.basis}
+        texts = {"reason": self.reason, "latex": self.latex, "remedy": self.remedy}
+        found |= {key: text for key, text in texts.items() if text}
+        return found | ({"certificate": self.certificate} if self.basis == "proof" else {})
 
 
 def proof(holds: bool, reason: str, latex: str | None = None) -> Verdict:

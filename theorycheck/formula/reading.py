@@ -78,7 +78,7 @@ def parse_schedule(
             f"the formula has no round, so '{name}' could be the round or a constant; "
             "call the round t, or give the constant a value"
         )
-    if expr.is_zero:
+    if expr == 0:
         raise InputError("the formula is zero in every round; it must be positive")
     return expr if step is None else 1 / expr
 

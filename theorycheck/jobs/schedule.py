@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import sympy as sp
 
+from theorycheck.certify.schedules import certify_schedule
 from theorycheck.core.errors import at
 from theorycheck.formula.nodes import t
 from theorycheck.formula.reading import Formula, parse_schedule
 from theorycheck.results.schedule import ScheduleResult
-from theorycheck.schedules.exponent import read_exponent
+from theorycheck.schedules.exponent import Exponent, read_exponent
 from theorycheck.schedules.schedule import judge
 
 
@@ -26,9 +27,13 @@ def check_schedule(
     """
     exponents = read_exponent(eps, "eps"), read_exponent(q, "q")
     if formula is None and step is None:
-        result = ScheduleResult._of(judge(t ** sp.Symbol("a", real=True), *exponents))
+        result = _checked(t ** sp.Symbol("a", real=True), *exponents)
         least = sp.Max(sp.S.Half, 1 - exponents[0].smaller(exponents[1]).value)
         note = "the recommended exponent lies a third of the way up the admissible range"
         return replace(result, recommended=t ** ((2 * least + 1) / 3), notes=(note,))
     with at("schedule" if step is None else "step"):
-        return ScheduleResult._of(judge(parse_schedule(formula, step, free=True), *exponents))
+        return _checked(parse_schedule(formula, step, free=True), *exponents)
+
+
+def _checked(schedule: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleResult:
+    return ScheduleResult._of(certify_schedule(judge(schedule, eps, q)))

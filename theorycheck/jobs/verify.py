@@ -34,7 +34,7 @@ def verify(
     """
     study, targets = as_study(study), tuple(map(_target, gaps))
     rounds, digits = horizon(study, rounds, digits)
-    known = premises_of(study.family, study.match)
+    known = premises_of(study.family, study.match, certify=True)
     promised = guarantee(known)
     proved, point = promised.level == "last-iterate", known.standing.reference
     run = play(study, rounds, digits, progress=progress, reference=point, proved=proved)

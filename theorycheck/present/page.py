@@ -3,6 +3,7 @@
 import base64
 import json
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
 from jinja2 import Environment, PackageLoader
@@ -12,34 +13,38 @@ from markupsafe import Markup
 from theorycheck.core.errors import brief
 from theorycheck.core.records import Json
 from theorycheck.core.version import VERSION
-from theorycheck.present.sections import Section
+from theorycheck.present.document import Document
+from theorycheck.present.sections import Fact, Section
+from theorycheck.present.typeset import Math, Text, typeset
 
 if TYPE_CHECKING:
     from theorycheck.present.figures import Drawing
 
 
-def _math(latex: str) -> Markup:
+def _math(latex: str, display: str = "inline") -> Markup:
     """Only LaTeX that the package wrote gets here; names in it are letters and digits."""
-    return Markup(convert(latex))
+    return Markup(convert(latex, display=display))
 
 
-def _prose(latex: str) -> Markup:
-    parts = latex.split("$")
-    return Markup("").join(_math(part) if k % 2 else part for k, part in enumerate(parts))
+def _written(text: Text) -> Markup:
+    return Markup("").join(_math(part.tex) if isinstance(part, Math) else part for part in text)
 
 
 _TEMPLATES = Environment(loader=PackageLoader("theorycheck.present", "."), autoescape=True)
-_TEMPLATES.filters |= {"math": _math, "prose": _prose}
+_TEMPLATES.filters |= {"math": _math, "display": partial(_math, display="block")}
+_TEMPLATES.filters |= {"written": _written, "typeset": lambda text: _written(typeset(text))}
+_TEMPLATES.globals["Fact"] = Fact
 
 
-def fragment(sections: list[Section]) -> str:
-    return _TEMPLATES.get_template("sections.html").render(sections=sections)
+def fragment(sections: list[Section], proof: Document) -> str:
+    return _TEMPLATES.get_template("sections.html").render(sections=sections, proof=proof)
 
 
 def report(
     *,
     name: str,
     sections: list[Section],
+    proof: Document,
     pictures: Mapping[str, "Drawing"],
     study: str,
     command: str | None,
@@ -51,6 +56,7 @@ def report(
     return _TEMPLATES.get_template("report.html").render(
         name=brief(name),
         sections=sections,
+        proof=proof,
         pictures=[(_encoded(render(draw, "svg")), caption) for caption, draw in pictures.items()],
         study=study,
         command=command,

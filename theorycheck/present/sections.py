@@ -7,6 +7,7 @@ from typing import SupportsFloat
 
 from theorycheck.core.records import exact_text, plain
 from theorycheck.core.verdict import Verdict
+from theorycheck.present.typeset import Math, Text, typeset
 
 
 @dataclass(frozen=True)
@@ -17,15 +18,44 @@ class Fact:
 
 @dataclass
 class Section:
+    """`subject` is the user's own text, which ends the title. So are the rows, if `verbatim`."""
+
     title: str
     rows: list[tuple[str, Verdict | Fact]] = field(default_factory=list)
     notes: Sequence[str] = ()
+    subject: str = ""
+    verbatim: bool = False
+
+    @property
+    def heading(self) -> Text:
+        return [*typeset(self.title), *[" ", self.subject] * bool(self.subject)]
+
+    def typeset(self, content: Verdict | Fact) -> Text:
+        if isinstance(content, Verdict):
+            remedy = f" To mend it, {content.remedy}." if content.remedy else ""
+            return typeset(f"{content.reason}.{remedy}")
+        if content.math:
+            return [Math(content.math)]
+        return [content.text] if self.verbatim or "\n" in content.text else typeset(content.text)
 
     def add(self, label: str, content: object) -> None:
         """A row, unless the content is None."""
         if content is not None:
             shown = content if isinstance(content, Verdict | Fact) else Fact(str(content))
             self.rows.append((label, shown))
+
+
+def labels(sections: list[Section], meanings: dict[str, str]) -> list[Section]:
+    """A key to those of the labels that the sections use."""
+    texts = " ".join(
+        f"{label} {row.reason if isinstance(row, Verdict) else row.text}"
+        for section in sections
+        for label, row in section.rows
+    )
+    key = Section("Labels")
+    for label, meaning in meanings.items():
+        key.add(label, meaning if label in texts else None)
+    return [key] * bool(key.rows)
 
 
 def number(value: SupportsFloat) -> str:

@@ -37,16 +37,15 @@ def _show(parts: list[Section], console: Console) -> None:
         table.add_column(overflow="fold")
         for label, content in section.rows:
             if isinstance(content, Verdict):
-                status = f"{content.status} ({content.basis})" if content.basis else content.status
                 remedy = f". To mend it, {content.remedy}" if content.remedy else ""
-                cell = _text(f"{status:<18}", _STYLES[content.status])
+                cell = _text(f"{content.outcome:<18}", _STYLES[content.status])
                 cell = Text.assemble(cell, _text(content.reason + remedy))
             else:
                 cell = _text(content.text)
             table.add_row(_text(f"  {label}"), cell)
         for note in section.notes:
             table.add_row(_text("  note", "dim"), _text(note))
-        console.print(_text("\n" * (k > 0) + section.title, "bold"))
+        console.print(_text("\n" * (k > 0) + f"{section.title} {section.subject}".rstrip(), "bold"))
         for line in console.render_lines(table, pad=False):
             text = Text.assemble(*((part.text, part.style or "") for part in line))
             text.rstrip()

@@ -3,36 +3,54 @@
 import math
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import reduce
 from operator import getitem
 
 from theorycheck.core.errors import brief
+from theorycheck.core.forms import Record
 from theorycheck.core.verdict import Verdict, evidence, proof, unknown
 from theorycheck.core.version import VERSION
-from theorycheck.referee.form import Record
 from theorycheck.referee.meaning import same_meaning
 
-# Wording may change between releases, and a replay has a fixed horizon.
+# Wording is free. A replay has a fixed horizon, and certificates are for the checker.
 _IGNORED = {
-    "reason",
-    "latex",
-    "remedy",
-    "notes",
-    "missing",
-    "name",
-    "stopped",
-    "processor",
-    "format",
-    "version",
+    *("reason", "remedy", "notes", "missing", "name", "stopped", "processor"),
+    *("version", "certificate", "columns"),
 }
 # SymPy prints these, and another version of it may print them otherwise.
 _FORMULAS = {
     *("formula", "growth", "predicted_rate", "region", "recommended", "classes", "rate", "split"),
     *("eps", "q", "eps_order", "q_order", "limit_point"),
 }
+# Keys that a result has only sometimes: as its inputs say, or as far as a prover gets.
+_BY_INPUT = {"claim", "y", "distance", "projection", "recommended", "max_duality_gap"}
+_BY_PROVER = {"region", "split", "alternative", "inequality"} | {
+    f"{name}_{detail}"
+    for name in ("eps", "q")
+    for detail in ("attained", "is_supremum", "order", "interval")
+}
+# Another version may estimate or choose these otherwise.
+_ESTIMATES = {
+    *("exponent", "interval", "bound", "bound_basis", "rounds_needed", "certain_until", "ties"),
+    *("checked_until", "inequality", "below_floor", "split", "alternative", "tried", "undecided"),
+    *("statement", "classes"),
+}
+_LEVELS = ["none", "density-one", "last-iterate"]
 _BUDGETED = ("vertices",), ("sharpness",)
-_MISSING = "missing"
-_RUN = ("run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality")
+_AFTER_THE_PATH = {"run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality"}
+ABSENT = "absent"
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: tuple
+    recorded: object
+    found: object
+
+    def __str__(self) -> str:
+        where = ".".join(map(str, self.path))
+        return f"{where} is recorded as {brief(self.recorded)}, but is {brief(self.found)}"
 
 
 def from_another_version(record: Mapping[str, object]) -> bool:
@@ -40,53 +58,88 @@ def from_another_version(record: Mapping[str, object]) -> bool:
 
 
 def compare(record: Record, again: Record, scope: str) -> Verdict:
+    """Facts must agree whatever the version. Only estimates are excused."""
     if record["kind"] == "nash":
         record, again = _as_a_set(record), _as_a_set(again)
-    places = list(_differences(record, again, ()))
+    outputs = {key: value for key, value in again.items() if key != "inputs"}
+    differences = list(_Comparison(again).differences(record, outputs, ()))
     if from_another_version(record):
-        # A key that the record lacks claims nothing, and a weaker bound is still a bound.
-        places = [place for place in places if place[1] is not _MISSING and not _weaker(*place)]
-        if any(_estimated(record, place[0]) for place in places):
-            places = [place for place in places if not _estimated(record, place[0])]
-            scope += "; M or rounds_needed is that version's estimate, and is not confirmed"
-    if not places:
-        return proof(True, scope) if record["kind"] == "nash" else evidence(True, scope)
-    ours, theirs = (r["run"] if record["kind"] == "verify" else r for r in (again, record))
-    if "processor" in ours and theirs.get("processor") != ours["processor"] and not ours["digits"]:
-        # Another processor rounds differently, and may take another path once it is uncertain.
-        sure = sum(window["last"] <= ours["certain_until"] for window in ours["windows"])
-        early = [
-            p
-            for p in places
-            if "windows" in p[0][:2]
-            and p[0][0] != "fit"
-            and p[0][-2:-1] in [(k,) for k in range(sure)]
-        ]
-        if not early and sure < len(ours["windows"]) and all(p[0][0] in _RUN for p in places):
-            return unknown(
-                f"the replay agrees up to round {ours['certain_until']:,}, where the path stops "
-                "being certain; the record comes from another processor"
-            )
-    path, recorded, found = places[0]
-    where = ".".join(map(str, path))
-    if all(p[0] in _BUDGETED and None in p[1:] for p in places):
-        return unknown(f"{where} was found within the time budget only once of the two times")
-    if from_another_version(record) and record["kind"] != "nash":
-        version = brief(record.get("version", "unknown"))
-        return unknown(f"{where} differs, but the record is from version {version}")
-    return (proof if record["kind"] == "nash" else evidence)(
-        False, f"{where} is recorded as {brief(recorded)}, but is {brief(found)}"
-    )
+        differences = [one for one in differences if not _claims_less(one, record, again)]
+        if sampled := [one for one in differences if _rests_on_a_sampled_bound(one, record)]:
+            differences = [one for one in differences if one not in sampled]
+            scope += "; the sampled M, and the horizons that rest on it, are not confirmed"
+    excuses = [_excuse(one, record, again) for one in differences]
+    firm = proof if record["kind"] == "nash" else evidence
+    if unexcused := [one for one, excuse in zip(differences, excuses) if not excuse]:
+        return firm(False, str(unexcused[0]))
+    return unknown(f"{differences[0]}; {excuses[0]}") if differences else firm(True, scope)
 
 
 def _as_a_set(nash: Record) -> Record:
-    """object optimal pair certifies the value, and is checked by itself. Vertices have no order."""
+    """Any optimal pair certifies the value, and is checked by itself. Vertices have no order."""
     return nash | {"certificates": None, "vertices": nash["vertices"] and sorted(nash["vertices"])}
 
 
-def _weaker(path: tuple, recorded: object, found: object) -> bool:
+def _is_verdict(value: object) -> bool:
+    return isinstance(value, dict) and {"status", "basis"} <= value.keys()
+
+
+class _Comparison:
+    def __init__(self, again: Record) -> None:
+        # Gaps are compared on the scale of the run's own gaps, and weights on that of 1.
+        windows = again.get("run", again).get("windows", ())
+        self.gap_noise = 1e-13 * max((float(w["max_gap"]) for w in windows), default=0)
+
+    def differences(self, recorded: object, found: object, path: tuple) -> Iterator[Difference]:
+        if isinstance(found, dict) and isinstance(recorded, dict):
+            yield from self._in_tables(recorded, found, path)
+        elif isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
+            for k, (one, other) in enumerate(zip(recorded, found)):
+                yield from self.differences(one, other, (*path, k))
+        elif not self._agree(recorded, found, path):
+            yield Difference(path, recorded, found)
+
+    def _in_tables(self, recorded: Record, found: Record, path: tuple) -> Iterator[Difference]:
+        if _is_verdict(recorded) and _is_verdict(found):
+            ours, theirs = ((one["status"], one["basis"]) for one in (found, recorded))
+            yield from [Difference(path, theirs, ours)] * (ours != theirs)
+            return
+        invented = [key for key in recorded if key in _BY_INPUT | _BY_PROVER and key not in found]
+        for key in [*invented, *found]:
+            # Not all LaTeX can be read back, and then it counts as wording.
+            is_wording = key == "latex" and not same_meaning(found["formula"], found[key])
+            if key not in _IGNORED and not is_wording:
+                pair = recorded.get(key, ABSENT), found.get(key, ABSENT)
+                yield from self.differences(*pair, (*path, key))
+
+    def _agree(self, recorded: object, found: object, path: tuple) -> bool:
+        if isinstance(found, float) and type(recorded) in (int, float):
+            assert isinstance(recorded, int | float)
+            noise = 1e-13 if {"x", "y"} & set(path) else self.gap_noise
+            finite = abs(recorded) <= sys.float_info.max
+            return finite and math.isclose(recorded, found, rel_tol=1e-9, abs_tol=noise)
+        if recorded == found:
+            return isinstance(recorded, bool) == isinstance(found, bool)
+        return bool({*_FORMULAS, "latex"} & set(path)) and same_meaning(recorded, found)
+
+
+def _claims_less(one: Difference, record: Record, again: Record) -> bool:
+    """An earlier version may have known less, and a weaker bound is still a bound."""
+    path, recorded, found = one.path, one.recorded, one.found
+    if recorded is ABSENT:
+        return True
+    if recorded == ("unknown", None):
+        return "certificate" not in _at(record, path)
+    if path[0] in ("guarantee", "guarantee_details") and record.get("guarantee") in _LEVELS:
+        if _LEVELS.index(record["guarantee"]) < _LEVELS.index(again["guarantee"]):
+            return _at(record, ("theorem", "basis")) != "proof" and _is_consistent(record)
+        return path[-1] == "rests_on" and _within(recorded, found)
+    if path[-1] == "structure":
+        return _within(recorded, found)
+    if isinstance(recorded, tuple) and isinstance(found, tuple):
+        return recorded == (found[0], "evidence") and found[1] == "proof"
     is_bound = path[-1] == "bound" or (path[0], path[-1]) == ("rounds_needed", "rounds")
-    numbers = int | float
+    numbers = int, float
     return (
         is_bound
         and isinstance(recorded, numbers)
@@ -95,30 +148,63 @@ def _weaker(path: tuple, recorded: object, found: object) -> bool:
     )
 
 
-def _estimated(record: Mapping, path: tuple) -> bool:
-    """Whether version 0.1.0 gave this number as an estimate, which a bound need not match."""
-    if record.get("version", "0.1.0") != "0.1.0":
+def _rests_on_a_sampled_bound(one: Difference, record: Record) -> bool:
+    family = record.get("family", record)
+    is_sampled = isinstance(family, dict) and family.get("bound_basis") == "evidence"
+    return is_sampled and bool({"bound", "bound_basis", "rounds_needed"} & set(one.path))
+
+
+def _is_consistent(record: Record) -> bool:
+    details = record.get("guarantee_details")
+    rests_on = details.get("rests_on") if isinstance(details, dict) else None
+    return (record["guarantee"] == "none") == (rests_on == [])
+
+
+def _within(some: object, others: object) -> bool:
+    return isinstance(some, list) and isinstance(others, list) and all(x in others for x in some)
+
+
+def _at(record: Record, path: tuple) -> Record:
+    return reduce(getitem, path, record)
+
+
+def _excuse(one: Difference, record: Record, again: Record) -> str | None:
+    if one.path in _BUDGETED and None in (one.recorded, one.found):
+        return "it was found within the time budget only once of the two times"
+    if _may_have_parted(one, record, again):
+        return "the record comes from another processor, and its path is not certain that far"
+    if from_another_version(record) and _is_estimate(one, record):
+        return f"that is an estimate of version {brief(record.get('version', 'unknown'))}"
+    return None
+
+
+def _may_have_parted(one: Difference, record: Record, again: Record) -> bool:
+    """Another processor rounds differently, and may take another path once it is uncertain."""
+    ours, theirs = (r["run"] if record["kind"] == "verify" else r for r in (again, record))
+    if "processor" not in ours or ours["digits"] or theirs.get("processor") == ours["processor"]:
         return False
-    if path[-1] in ("bound", "bound_basis"):
-        return reduce(getitem, path[:-1], record).get("bound_basis") == "evidence"
-    return path[0] == "rounds_needed"
+    sure = sum(window["last"] <= ours["certain_until"] for window in ours["windows"])
+    if sure == len(ours["windows"]) or one.path[0] not in _AFTER_THE_PATH:
+        return False
+    after = one.path[one.path.index("windows") + 1 :] if "windows" in one.path else ()
+    return after[0] >= sure if after else not _is_proof(one.recorded)
 
 
-def _differences(
-    recorded: object, found: object, path: tuple
-) -> Iterator[tuple[tuple, object, object]]:
-    if isinstance(found, dict) and isinstance(recorded, dict):
-        for key in found:
-            if key not in _IGNORED and key != "inputs":
-                yield from _differences(recorded.get(key, _MISSING), found[key], (*path, key))
-    elif isinstance(found, list) and isinstance(recorded, list) and len(found) == len(recorded):
-        for k, pair in enumerate(zip(recorded, found)):
-            yield from _differences(*pair, (*path, k))
-    elif isinstance(found, float) and isinstance(recorded, int | float):
-        noise = 1e-13 if set(path) & set(_RUN) else 0
-        if abs(recorded) > sys.float_info.max or not math.isclose(
-            recorded, found, rel_tol=1e-9, abs_tol=noise
-        ):
-            yield path, recorded, found
-    elif recorded != found and not (_FORMULAS & set(path) and same_meaning(recorded, found)):
-        yield path, recorded, found
+def _is_proof(outcome: object) -> bool:
+    return isinstance(outcome, tuple) and outcome[1] == "proof"
+
+
+def _is_estimate(one: Difference, record: Record) -> bool:
+    if isinstance(one.recorded, tuple) and isinstance(one.found, tuple):
+        # A proof that is no longer found is not thereby false; but no run ever gave one.
+        by_prover = one.path[0] not in ("fit", "rate", "claim", "theorem")
+        return not _is_proof(one.recorded) or (by_prover and one.found[0] == "unknown")
+    if _ESTIMATES & set(one.path) or (one.found is ABSENT and one.path[-1] in _BY_PROVER):
+        return True
+    family = record.get("family", record)
+    clauses = family.get("clauses") if isinstance(family, dict) else None
+    verdicts = clauses.values() if isinstance(clauses, dict) else ()
+    is_sampled = any(_is_verdict(clause) and clause["basis"] != "proof" for clause in verdicts)
+    # The exponents of such a family are fitted, and the schedule was checked for them.
+    about_exponents = any(str(key).split("_")[0] in ("eps", "q", "limit") for key in one.path)
+    return (is_sampled and about_exponents) or (one.recorded is None and one.found is not None)

@@ -1,34 +1,33 @@
-"""The form of a saved result: every part that a check reads, apart from merely comparing it.
-
-Once a record has this form, an exception in a check is a fault of ours, and says nothing of it.
-"""
+"""The form of a saved result: every part that a check reads, apart from merely comparing it."""
 
 import re
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
 
-# A saved result. Its form is checked when it is read, and so is not known to a type checker.
-Record = dict[str, Any]
+from theorycheck.core.forms import FRACTION, Either
 
-
-class Either(NamedTuple):
-    one: object
-    other: object
-
-
-# A form is a type, a pattern for a string, None, an Either, a list of the items' form, or a dict of
-# the values' forms. A key that ends in "?" may be absent.
-_FRACTION = re.compile(r"-?\d+(/0*[1-9]\d*)?", re.ASCII)
-_NUMBER, _VERDICT = Either(int, float), {"status": str, "basis": Either(str, None)}
-_RUN = {"rounds": int, "digits": Either(int, None)}
-_GROWTH = {
-    "inputs": {"formula": str},
-    "certificates": {"classes": [{"rounds": str, "growth": str}]},
+_NUMBER = Either(int, float)
+_VERDICT = {
+    "status": re.compile("holds|fails|unknown"),
+    "basis": Either(re.compile("proof|evidence"), None),
+    "certificate?": Either(dict, None),
 }
+_RUN = {"rounds": int, "digits": Either(int, None)}
+_SERIES = "steps_diverge", "squares_converge", "drift_converges"
+_SCHEDULE = {
+    "inputs": {"formula": str, "eps": str, "q": str},
+    **dict.fromkeys((*_SERIES, "assumption1", "monotone"), _VERDICT),
+}
+_SPLIT = {
+    "decomposable": _VERDICT,
+    "clauses": dict.fromkeys(("bounded", "vanishing", "converging"), _VERDICT),
+    **dict.fromkeys(("eps", "q"), Either(str, Either(_NUMBER, None))),
+    "limit_point": Either(list, None),
+}
+_FAMILY = _SPLIT | {"alternative?": _SPLIT}
 _VERIFY = {
     "kind": re.compile("verify"),
     "inputs": dict,
-    "schedule": _GROWTH,
+    "schedule": _SCHEDULE,
+    "family": _FAMILY,
     "run": _RUN,
     "rounds_needed": [{"gap": _NUMBER}],
     "theorem": _VERDICT,
@@ -38,13 +37,13 @@ _VERIFY = {
 FORMS: dict[str, object] = {
     "nash": {
         "inputs": {"matrix": list, "maximize": bool, "point": Either(list, None)},
-        "value": _FRACTION,
-        "certificates": {"strategy": [_FRACTION], "opponent": [_FRACTION]},
-        "vertices": Either([[_FRACTION]], None),
+        "value": FRACTION,
+        "certificates": {"strategy": [FRACTION], "opponent": [FRACTION]},
+        "vertices": Either([[FRACTION]], None),
     },
-    "schedule": _GROWTH | {"inputs": {"formula": str, "eps": object, "q": object}},
+    "schedule": _SCHEDULE,
     "fit": {"inputs": {"schedule": str, "windows": [[Either(_NUMBER, None)]]}},
-    "family": {"inputs": dict},
+    "family": _FAMILY | {"inputs": dict},
     "simulate": {"inputs": dict} | _RUN,
     "verify": _VERIFY,
     "falsify": {
@@ -53,33 +52,12 @@ FORMS: dict[str, object] = {
         "study": Either(dict, None),
         "verification": Either(_VERIFY, None),
     },
-    "sweep": {"inputs": {"study": dict}, "cells": [{"parameters": dict, "result?": _VERIFY}]},
+    "sweep": {
+        "inputs": {"study": dict, "vary": dict},
+        "cells": [{"parameters": dict, "result?": _VERIFY}],
+    },
 }
 
 
 class Malformed(Exception):
     """The message names the part of the record."""
-
-
-def faults(value: object, form: object, place: str = "record") -> Iterator[str]:
-    """Where `value` departs from `form`."""
-    if isinstance(form, Either):
-        if any(faults(value, form.other, place)):
-            yield from faults(value, form.one, place)
-    elif isinstance(form, dict) and isinstance(value, Mapping):
-        for key, inner in form.items():
-            if (name := key.removesuffix("?")) in value:
-                yield from faults(value[name], inner, f"{place}.{name}")
-            elif name == key:
-                yield f"{place}.{name} is missing"
-    elif isinstance(form, list) and isinstance(value, list):
-        for k, item in enumerate(value):
-            yield from faults(item, form[0], f"{place}.{k}")
-    elif not _fits(value, form):
-        yield f"{place} has the wrong form"
-
-
-def _fits(value: object, form: object) -> bool:
-    if isinstance(form, re.Pattern):
-        return isinstance(value, str) and bool(form.fullmatch(value))
-    return isinstance(value, form) if isinstance(form, type) else value is form

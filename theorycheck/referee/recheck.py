@@ -5,17 +5,20 @@ import os
 from collections.abc import Iterator, Mapping
 
 from theorycheck.core.errors import InputError, at, brief
+from theorycheck.core.forms import Record, faults
 from theorycheck.core.records import FORMAT
-from theorycheck.core.verdict import Verdict, all_of, evidence, proof, unknown
+from theorycheck.core.verdict import Verdict, all_of, proof, unknown
 from theorycheck.io.text import PathLike, read_text
-from theorycheck.referee.certificates import Finding, growth_checks, nash_checks
+from theorycheck.referee import certificates
+from theorycheck.referee.certificates import Finding
 from theorycheck.referee.comparison import compare, from_another_version
-from theorycheck.referee.form import FORMS, Malformed, Record, faults
-from theorycheck.referee.replay import repeat
+from theorycheck.referee.form import FORMS, Malformed
+from theorycheck.referee.replay import counterexample_finding, repeat
+from theorycheck.referee.sweeps import grid_findings
 from theorycheck.results.base import Result
+from theorycheck.results.family import FamilyResult
 from theorycheck.results.recheck import Check, RecheckResult
 from theorycheck.studies.document import FileNotAllowed
-from theorycheck.studies.study import Study
 
 
 def recheck(
@@ -55,10 +58,8 @@ def recheck(
         if not from_another_version(record):
             raise
         checks = [("repeat", unknown(f"this version refuses the record's inputs: {error}"))]
-    # Evaluation may be out of reach; that limits the check, and does not count against the record.
-    deciding = [v for label, v in checks if label != "growth" or v.status != "unknown"]
     return RecheckResult(
-        certificates=all_of(deciding, "every check agrees with the record"),
+        certificates=_overall(dict(record), checks),
         checks=[Check(v.status, v.basis, v.reason, check=label) for label, v in checks],
     )
 
@@ -68,47 +69,49 @@ def _not_allowed(error: FileNotAllowed) -> Verdict:
 
 
 def _checks(record: Record, folder: str | None) -> Iterator[Finding]:
-    kind, inputs = record["kind"], record["inputs"]
-    if kind == "sweep":
-        yield from _sweep_checks(record, folder)
-        return
+    kind = record["kind"]
     if kind == "nash":
-        yield from nash_checks(record)
-    if kind in ("schedule", "verify"):
-        yield from growth_checks(record["schedule"] if kind == "verify" else record)
-    if '{"function":' in json.dumps(inputs):
+        yield from certificates.nash_findings(record)
+    elif kind == "schedule":
+        yield from certificates.schedule_findings(record)
+    elif kind == "verify":
+        yield from certificates.schedule_findings(record["schedule"], record["family"])
+    if '{"function":' in json.dumps(record["inputs"]):
         yield "repeat", unknown("the study has a Python function, which a record cannot hold")
-        return
-    if kind == "falsify" and record["verification"]:
+    elif kind == "sweep":
+        yield from grid_findings(record, folder)
+        for number, cell in enumerate(record["cells"], 1):
+            if "result" in cell:
+                whole = recheck(cell["result"], allow_files=folder is not None)
+                yield f"cell {number}", whole.certificates
+    elif kind == "falsify" and record["verification"]:
         yield from _checks(record["verification"], folder)
-        shown = record["verification"]
-        broken = (
-            shown.get("claim", shown["theorem"])["status"] == record["claim"]["status"] == "fails"
-        )
-        agrees = (
-            broken
-            and shown["hypotheses"]["status"] == "holds"
-            and record["study"] == shown["inputs"]
-        )
-        agrees = agrees and record["claim"]["basis"] == "evidence"
-        yield (
-            "claim",
-            evidence(
-                agrees, f"the counterexample {'shows' if agrees else 'does not show'} the verdict"
-            ),
-        )
-        return
+        yield "claim", counterexample_finding(record)
+    else:
+        yield from _replayed(record, folder)
+
+
+def _replayed(record: Record, folder: str | None) -> Iterator[Finding]:
     label, scope, again = repeat(record, folder)
+    if isinstance(family := getattr(again, "family", again), FamilyResult):
+        saved = record.get("family", record)
+        # Only a split of our own is taken from the replay, and the checker adds it up again.
+        split, c = family._analysis.family, family.study.family.c
+        yield from certificates.family_findings(saved, split, c)
+        if family.alternative is not None and "alternative" in saved:
+            offered = family.alternative._analysis.family
+            for name, verdict in certificates.family_findings(saved["alternative"], offered, c):
+                yield f"alternative {name}", verdict
+    if record["kind"] == "verify":
+        yield from certificates.hypotheses_findings(record)
     yield label, compare(record, again.to_dict(), scope)
 
 
-def _sweep_checks(record: Record, folder: str | None) -> Iterator[Finding]:
-    base = Study.from_dict(record["inputs"]["study"], folder=folder)
-    for number, cell in enumerate(record["cells"], 1):
-        if "result" in cell:
-            verdicts = [recheck(cell["result"], allow_files=folder is not None).certificates]
-            if base.replace(cell["parameters"]).to_dict() != cell["result"]["inputs"]:
-                reason = "its study is not the one that its parameters give"
-                other = from_another_version(record)
-                verdicts.append(unknown(reason) if other else proof(False, reason))
-            yield f"cell {number}", all_of(verdicts, "a replay agrees")
+def _overall(record: Record, checks: list[Finding]) -> Verdict:
+    overall = all_of([verdict for _, verdict in checks], "every check agrees with the record")
+    *confirmed, _ = (verdict.proved for _, verdict in checks or [("", overall)])
+    main = {"schedule": "assumption1", "family": "decomposable"}.get(record["kind"])
+    is_certified = confirmed and all(confirmed) and main in dict(checks)
+    if overall.status == "holds" and is_certified:
+        return proof(True, "the checker confirms every proved verdict, and a replay the rest")
+    return overall

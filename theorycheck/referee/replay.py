@@ -2,6 +2,9 @@
 
 import inspect
 
+from theorycheck.core.forms import Record
+from theorycheck.core.verdict import Verdict, evidence
+from theorycheck.evidence.claims import read_claim
 from theorycheck.formula.reading import parse
 from theorycheck.games.matrix import Matrix
 from theorycheck.jobs.falsify import falsify
@@ -10,11 +13,13 @@ from theorycheck.jobs.fit import fit_windows
 from theorycheck.jobs.schedule import check_schedule
 from theorycheck.jobs.simulate import simulate
 from theorycheck.jobs.verify import verify
-from theorycheck.referee.form import Malformed, Record
+from theorycheck.referee.comparison import from_another_version
+from theorycheck.referee.form import Malformed
 from theorycheck.results.base import Result
 from theorycheck.results.fit import SAVED_WINDOW, saved_window
 from theorycheck.results.nash import NashResult
 from theorycheck.studies.study import Study
+from theorycheck.theorems.premises import premises_of
 
 
 def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
@@ -51,3 +56,22 @@ def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
     gaps = [item["gap"] for item in record["rounds_needed"]]
     scope += ", and the provers the same verdicts"
     return "replay", scope, verify(study, gaps=gaps, **horizon)
+
+
+def counterexample_finding(record: Record) -> Verdict:
+    """The search is not repeated, so its counts are not confirmed; its counterexample is enough."""
+    shown, claim = record["verification"], read_claim(record["inputs"].get("claim"))
+    study = Study.from_dict(shown["inputs"], folder=None)
+    rate = study.document["run"].get("rate")
+    facts = {
+        "its study is the one verified": record["study"] == shown["inputs"],
+        "it is about the claim": rate == claim.rate
+        and (record.get("statement") == claim.theorem.statement or from_another_version(record)),
+        "it meets the hypotheses": claim.theorem.applies(premises_of(study.family, study.match)),
+        "it breaks the conclusion": shown.get("claim", shown["theorem"])["status"] == "fails",
+        "that is the verdict": (record["claim"]["status"], record["claim"]["basis"])
+        == ("fails", "evidence"),
+    }
+    if false := [fact for fact, true in facts.items() if not true]:
+        return evidence(False, f"of the counterexample it is not true that {false[0]}")
+    return evidence(True, "the counterexample meets the claim's hypotheses, and breaks it")

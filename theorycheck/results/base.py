@@ -10,6 +10,7 @@ from theorycheck.core.records import FORMAT, Json, plain
 from theorycheck.core.verdict import Verdict
 from theorycheck.core.version import VERSION
 from theorycheck.io.text import PathLike
+from theorycheck.present.document import Document
 from theorycheck.present.sections import Section
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Result:
     format: ClassVar[int] = FORMAT
     version: ClassVar[str] = VERSION
     pictures: ClassVar[tuple[str, ...]] = ()
+    _title: ClassVar[str] = ""
     # The attributes that are saved; the optional ones only where they are not None.
     _keys: ClassVar[tuple[str, ...]]
     _optional_keys: ClassVar[tuple[str, ...]] = ()
@@ -65,18 +67,21 @@ class Result:
         save(lambda ax: self.plot(ax, kind=kind, **options), path)
 
     def to_latex(self) -> str:
-        """The checks as text for an appendix."""
-        from theorycheck.present.appendix import appendix
+        """What is proved, as a proposition with its proof, for an appendix."""
+        from theorycheck.present import appendix
 
-        return appendix(self._appendix())
+        document = self._proof()
+        return (
+            appendix.proof(self._title, document) if document else appendix.listing(self.sections())
+        )
 
-    def _appendix(self) -> list[Section]:
-        return self.sections()
+    def _proof(self) -> Document:
+        return []
 
     def _repr_html_(self) -> str:
         from theorycheck.present.page import fragment
 
-        return fragment(self.sections())
+        return fragment(self.sections(), self._proof())
 
     def __repr__(self) -> str:
         from theorycheck.present.terminal import as_text

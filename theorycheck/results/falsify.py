@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdict import Verdict
-from theorycheck.present.sections import Section
+from theorycheck.present.sections import Section, labels
 from theorycheck.results.base import Options, Result
-from theorycheck.results.verify import VerifyResult
+from theorycheck.results.verify import VerifyResult, meanings
 from theorycheck.studies.study import Study
 
 if TYPE_CHECKING:
@@ -51,14 +51,15 @@ class FalsifyResult(Result):
         return [self.claim]
 
     def sections(self) -> list[Section]:
-        section = Section(f"Search for a counterexample to {self.inputs['claim']}")
+        section = Section("Search for a counterexample to", subject=str(self.inputs["claim"]))
         section.add("statement", self.statement)
         section.add("claim", self.claim)
         section.add("tried", ", ".join(f"{count} {kind}" for kind, count in self.tried.items()))
-        if self.verification is None:
-            return [section]
-        section.add("counterexample", self.verification.study.to_toml().strip())
-        return [section, self.verification.sections()[0]]
+        parts = [section]
+        if self.verification is not None:
+            section.add("counterexample", self.verification.study.to_toml().strip())
+            parts.append(self.verification.sections()[0])
+        return [*parts, *labels(parts, meanings())]
 
     def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
         if self.verification is None:

@@ -16,13 +16,15 @@ from theorycheck.families.limit import Point
 from theorycheck.families.sample.evidence import Estimate
 from theorycheck.families.terms import Sum
 from theorycheck.formula.writing import pretty
-from theorycheck.present.sections import Section, rounded_up, vector
+from theorycheck.present.document import Document
+from theorycheck.present.sections import Section, labels, rounded_up, vector
 from theorycheck.results.base import Options, Result, nested
 from theorycheck.studies.study import Study
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+LABELS = {"X*": "The strategies that are limits of optimal strategies of A_t."}
 _DETAILS = ("attained", "is_supremum", "order", "interval")
 
 
@@ -63,6 +65,7 @@ class FamilyResult(Result):
     """What is worth pointing out."""
 
     kind = "family"
+    _title = "The game"
     pictures = ("family",)
     _keys = (
         *("inputs", "decomposable", "clauses", "eps", "q", "limit_point", "bound", "bound_basis"),
@@ -115,12 +118,21 @@ class FamilyResult(Result):
         return [self.decomposable]
 
     def sections(self) -> list[Section]:
+        parts = self._parts()
+        return [*parts, *labels(parts, LABELS)]
+
+    def _proof(self) -> Document:
+        from theorycheck.writing.proposition import about_a_family
+
+        return about_a_family(self._analysis, described(self.study))
+
+    def _parts(self) -> list[Section]:
         section = Section("Game family (the row player minimises)", notes=self.notes)
-        self._add_split(section)
         section.add("decomposable", self.decomposable)
         section.add("  A_t bounded", self.clauses["bounded"])
         section.add("  E_t vanishes", self.clauses["vanishing"])
         section.add("  Nash sets converge", self.clauses["converging"])
+        self._add_split(section)
         section.add("ε", _in_words(self._analysis.eps_rate))
         section.add("q", _in_words(self._analysis.q_rate))
         if self.bound is not None:
@@ -147,6 +159,19 @@ class FamilyResult(Result):
         from theorycheck.present.charts import curves
 
         curves.family(ax, self._analysis)
+
+
+def described(study: Study) -> dict[str, str]:
+    """How the study's random matrices are drawn, for a reader who must make them again."""
+    found = {}
+    for name, spec in study.document["matrices"].items():
+        if isinstance(spec, dict) and "uniform" in spec:
+            low, high = spec["uniform"]
+            found[name] = (
+                f", whose entries NumPy's default generator draws uniformly from ({low}, {high}) "
+                f"with the seed {spec.get('seed', 0)}"
+            )
+    return found
 
 
 def _proved(rate: Rate) -> tuple[bool | None, bool | None, sp.Expr | None]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import TYPE_CHECKING
+
+from flint import fmpq
 
 from theorycheck.core.records import Json, plain
 from theorycheck.games.matrix import Matrix, Vector
@@ -46,10 +49,19 @@ class NashResult(NashSet, Result):
         """The set, in words."""
         return f"x >= 0, sum(x) = 1, x @ matrix {'>=' if self.maximize else '<='} value"
 
-    @property
+    @cached_property
     def certificates(self) -> dict[str, Vector]:
-        """An optimal `strategy` and `opponent`, which enclose the value."""
-        return {"strategy": self.polytope.centre, "opponent": self.opponent}
+        """An optimal `strategy` and `opponent`. The checker confirms the value and the vertices."""
+        from theorycheck.certify.nash import check_set
+
+        def exact(weights: Vector) -> list[fmpq]:
+            return [fmpq(weight.numerator, weight.denominator) for weight in weights]
+
+        pair = {"strategy": self.polytope.centre, "opponent": self.opponent}
+        vertices = list(map(exact, self.vertices or []))
+        value = exact((self.value,))[0]
+        check_set(self.matrix, self.maximize, value, list(map(exact, pair.values())), vertices)
+        return pair
 
     @property
     def projection(self) -> Vector | None:
@@ -77,7 +89,7 @@ class NashResult(NashSet, Result):
             section.add(f"vertex {k}", vector(vertex))
         if len(vertices) > _SHOWN_VERTICES:
             section.add("vertices", f"{len(vertices):,} in all; the JSON lists them")
-        section.add("opponent", vector(self.opponent))
+        section.add("opponent", vector(self.certificates["opponent"]))
         if self.sharpness is not None:
             text = f"{self.sharpness:.12g}".replace("inf", "∞: every strategy is optimal")
             section.add("sharpness", text)

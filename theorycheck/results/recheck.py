@@ -13,8 +13,12 @@ class Check(Verdict):
 
     check: str
 
-    def to_dict(self) -> dict[str, str | None]:
-        return {"check": self.check} | super().to_dict()
+    def to_dict(self) -> dict[str, object]:
+        return {"check": self.check} | {
+            "status": self.status,
+            "basis": self.basis,
+            "reason": self.reason,
+        }
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

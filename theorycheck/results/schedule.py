@@ -11,6 +11,7 @@ from theorycheck.core.errors import InputError
 from theorycheck.core.verdict import Verdict
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import latex, pretty, source_text, sympy_text
+from theorycheck.present.document import Document
 from theorycheck.present.sections import Fact, Section
 from theorycheck.results.base import Options, Result
 from theorycheck.schedules.conditions import describe
@@ -56,8 +57,10 @@ class ScheduleResult(Result):
     """What is worth pointing out."""
     certificates: dict[str, list[dict[str, str]]]
     """The `classes` of rounds, each with its growth."""
+    _analysis: ScheduleAnalysis
 
     kind = "schedule"
+    _title = "The schedule"
     pictures = ("steps", "region")
     _keys = (
         *("inputs", "formula", "latex", "steps_diverge", "squares_converge", "drift_converges"),
@@ -87,6 +90,7 @@ class ScheduleResult(Result):
             recommended=None,
             notes=found.notes,
             certificates={"classes": classes},
+            _analysis=found,
         )
 
     @property
@@ -120,6 +124,11 @@ class ScheduleResult(Result):
         section.add("recommended", formula(self.recommended))
         section.add("λ_t/t", formula(self.predicted_rate))
         return [section]
+
+    def _proof(self) -> Document:
+        from theorycheck.writing.proposition import about_a_schedule
+
+        return about_a_schedule(self._analysis)
 
     def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
         from theorycheck.present.charts import curves, regions

@@ -91,7 +91,7 @@ class SweepResult(Result):
         outputs.write(path, text.getvalue(), outputs.SWEEP_TABLE)
 
     def sections(self) -> list[Section]:
-        section = Section(f"Sweep of {self.study.name}: gap = o(λ_t/t)?")
+        section = Section("Is the gap o(λ_t/t)? A sweep of", subject=self.study.name, verbatim=True)
         for cell in self.cells:
             label = ", ".join(f"{k}={brief(value, 30)}" for k, value in cell["parameters"].items())
             section.add(label, f"error: {cell['error']}" if "error" in cell else _verdict(cell))

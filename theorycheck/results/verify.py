@@ -10,16 +10,20 @@ from theorycheck.core.verdict import Verdict
 from theorycheck.formula.writing import latex, pretty
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike
-from theorycheck.present.sections import Fact, Section
+from theorycheck.present.document import Document
+from theorycheck.present.sections import Fact, Section, labels
 from theorycheck.results.base import Options, Result, nested
-from theorycheck.results.family import FamilyResult
+from theorycheck.results.family import LABELS, FamilyResult, described
 from theorycheck.results.fit import FitResult
 from theorycheck.results.run import RunResult
 from theorycheck.results.schedule import ScheduleResult
 from theorycheck.studies.study import Study
+from theorycheck.theorems import hypotheses
+from theorycheck.theorems.catalog import theorems
 from theorycheck.theorems.guarantee import Guarantee, Level
 from theorycheck.theorems.horizon import guaranteed_gaps
 from theorycheck.theorems.premises import Premises
+from theorycheck.theorems.results.theorem_a import CUMULATIVE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,6 +33,22 @@ _CAPTIONS = {
     "family": "The two quantities that must vanish in a decomposable game, from CVXPY.",
     "path": "The opening of the path.",
 }
+
+
+def meanings() -> dict[str, str]:
+    """What each label in a result stands for."""
+    statements = {
+        one.name: one.statement[0].upper() + one.statement[1:] + "." for one in theorems()
+    }
+    return (
+        statements
+        | LABELS
+        | {
+            "Assumption 1": hypotheses.assumption_1.statement,
+            "(S)": hypotheses.standing.statement,
+            "(A)": f"With η_t = 1/λ_t, for every strategy u: {CUMULATIVE.statement}",
+        }
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +90,7 @@ class VerifyResult(Result):
     _targets: tuple[float, ...]
 
     kind = "verify"
+    _title = "The game, the schedule and the gap"
     pictures = tuple(_CAPTIONS)
     _keys = (
         *("inputs", "name", "theorem", "guarantee", "guarantee_details", "hypotheses", "standing"),
@@ -116,10 +137,10 @@ class VerifyResult(Result):
         kinds = [kind for kind in _CAPTIONS if kind != "path" or len(self.run.x) == 3]
         digits = f" --digits {self.run.digits}" if self.run.digits else ""
         command = f"theorycheck verify study.toml --rounds {self.run.rounds}{digits}"
-        answer, *others = self.sections()
         page = report(
             name=self.name,
-            sections=[answer, *self._theorems(), *others],
+            sections=self.sections(),
+            proof=self._proof(),
             pictures={_CAPTIONS[kind]: partial(self.plot, kind=kind) for kind in kinds},
             study=self.study.to_toml(),
             command=None if self.study.has_function else command,
@@ -137,15 +158,20 @@ class VerifyResult(Result):
     def sections(self) -> list[Section]:
         (run,) = self.run.sections()
         run.rows.insert(0, ("hypothesis (S)", self.standing))
-        checks = [*self.schedule.sections(), *self.family.sections()]
-        return [self._answer(), *checks, run, *self.fit.sections()]
+        checks = [*self.schedule.sections(), *self.family._parts()]
+        parts = [self._answer(), *checks, run, *self.fit.sections()]
+        return [*parts, *labels(parts, meanings())]
 
-    def _appendix(self) -> list[Section]:
-        checks = [*self.schedule.sections(), *self.family.sections()]
-        return [self._answer(), *self._theorems(), *checks]
+    def _proof(self) -> Document:
+        from theorycheck.writing.study import about_a_study
+
+        descriptions = described(self.study)
+        return about_a_study(self._premises, self.guarantee_details, self.theorem, descriptions)
 
     def _answer(self) -> Section:
-        answer, details = Section(f"Answer for {self.name}"), self.guarantee_details
+        answer, details = Section("Answer for", subject=self.name), self.guarantee_details
+        if details.theorems:
+            answer.notes = ("the theorem's further hypotheses have no certificate yet",)
         answer.add("paper's hypotheses", self.hypotheses)
         answer.add("gap = o(λ_t/t)", self.theorem)
         answer.add("your rate", self.claim)
@@ -165,15 +191,6 @@ class VerifyResult(Result):
         parts = [f"by (A), some round has a gap of at most {reached}"] if reached else []
         parts += [f"no horizon is proved for {gap:g}" for gap, rounds in needed if not rounds][:1]
         return "; ".join(parts)
-
-    def _theorems(self) -> list[Section]:
-        sections = []
-        for theorem in self.guarantee_details.theorems:
-            sections.append(section := Section(theorem.name))
-            section.add("statement", theorem.statement)
-            for one in theorem.hypotheses:
-                section.add(one.name, one.statement)
-        return sections
 
     def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
         parts = {None: self.fit, "gap": self.fit, "family": self.family, "path": self.run}

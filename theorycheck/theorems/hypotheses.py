@@ -3,9 +3,11 @@
 import sympy as sp
 
 from theorycheck.asymptotics.size import Size
+from theorycheck.certify.search import conjunction
 from theorycheck.core.errors import Undecided
-from theorycheck.core.verdict import Verdict, all_of, proof, unknown
+from theorycheck.core.verdict import Verdict, proof, unknown
 from theorycheck.formula.nodes import t
+from theorycheck.formula.writing import latex
 from theorycheck.schedules.conditions import conditions, decide, is_linear, regular_exponent
 from theorycheck.theorems.assumption import proved_exponent
 from theorycheck.theorems.premises import Premises
@@ -49,8 +51,21 @@ STANDING = (*PAPER, standing)
 
 
 def papers_hypotheses(study: Premises) -> Verdict:
-    verdicts = [study.verdict(one.check) for one in PAPER]
-    return all_of(verdicts, "the game is decomposable, and Assumption 1 holds")
+    if not study.match.against_best_response:
+        return study.verdict(best_response.check)
+    parts = {
+        "family.decomposable": study.family.decomposable,
+        "schedule.assumption1": study.schedule.assumption1,
+    }
+    return conjunction(parts, "the game is decomposable, and Assumption 1 holds")
+
+
+def moved(part: Size | None) -> str:
+    """The order of such a part, in LaTeX."""
+    if part is None or part.upper is None:
+        return "$0$"
+    order = latex(part.upper.expr)
+    return rf"$O\left({order}\right)$, which is summable against $1/\lambda_t$,"
 
 
 def can_move_into_e(part: Size | None, study: Premises) -> bool:
@@ -63,12 +78,24 @@ def can_move_into_e(part: Size | None, study: Premises) -> bool:
 
 @hypothesis(
     "games that are sharp about a fixed set",
-    "Hypothesis (H): up to errors of order t^−m, the gap is 0 on a fixed convex set Z, and grows "
-    "linearly away from it.",
+    "There are a convex set Z and μ > 0 such that, up to errors of order t^−m, the gap is 0 on Z "
+    "and is at least μ·dist(x, Z) at every x.",
 )
 def sharp(study: Premises) -> Verdict:
-    if can_move_into_e(study.family.structure.sharp, study):
-        return proof(True, "the games are sharp about a fixed set")
+    structure = study.family.structure
+    if can_move_into_e(structure.sharp, study):
+        z = r"$Z = \{x^*\}$" if structure.single else "$Z$"
+        argument = (
+            f"up to positive factors that stay away from 0 and infinity, $A_t$ is within "
+            f"{moved(structure.sharp)} of finitely many games that have the same Nash set {z}, and "
+            "by Hoffman's bound their gaps grow linearly away from it"
+        )
+        if structure.by_basis:
+            argument = (
+                "the limit games of $A_t$ have an invertible optimal basis, so the gap grows "
+                r"linearly away from the optimal strategy, and we may take $Z = \{x^*\}$"
+            )
+        return proof(True, "the games are sharp about a fixed set", argument)
     return unknown("the games are not shown to be sharp about a fixed set")
 
 
@@ -85,7 +112,7 @@ def steps_add_up(study: Premises) -> bool:
 
 @hypothesis(
     "a monotone or regular schedule",
-    "λ_t is eventually non-decreasing, or Θ(t^α·log^ν t) with α < 1, or Θ(t).",
+    "λ_t is eventually non-decreasing, or is Θ(t^α·log^ν t) with α < 1, or is Θ(t).",
 )
 def monotone_or_regular(study: Premises) -> Verdict:
     if study.schedule.monotone.proved:
@@ -96,7 +123,7 @@ def monotone_or_regular(study: Premises) -> Verdict:
 
 
 def sharp_rate(study: Premises) -> sp.Expr | None:
-    """1/λ_t + t^−m, where m also counts the error in (H)."""
+    """1/λ_t + t^−m, where m also counts the error of the sharpness."""
     schedule, error = study.schedule, study.family.structure.sharp
     assert error is not None
     try:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from theorycheck.asymptotics.size import Size
+from theorycheck.certify.families import certify_family
+from theorycheck.certify.schedules import certify_schedule
 from theorycheck.core.errors import at
 from theorycheck.core.verdict import Verdict
 from theorycheck.dynamics.match import Match
@@ -31,9 +34,14 @@ class Premises:
         return self._verdicts[check]
 
 
-def premises_of(family: Family, match: Match) -> Premises:
-    analysis = check(family)
+def premises_of(family: Family, match: Match, certify: bool = False) -> Premises:
+    """Verdicts that are to be shown are certified first."""
+    analysis = certify_family(check(family), family.c) if certify else check(family)
     with at("learner.schedule"):
         schedule = check_assumption(match.learner.schedule, analysis)
+    if certify:
+        rates = analysis.eps_rate, analysis.q_rate
+        exact = family.split and all(isinstance(rate, Size) and rate.exact for rate in rates)
+        schedule = certify_schedule(schedule, exponents_are_exact=exact)
     start = standing(match, analysis)
     return Premises(match=match, family=analysis, schedule=schedule, standing=start)

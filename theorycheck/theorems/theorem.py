@@ -62,7 +62,8 @@ class Search:
 class Theorem:
     """Only a result that has a `proof`, a file in proofs/, is used for guarantees.
 
-    `rate` gives a formula with gap = O(rate), where the result has one for this study.
+    `rate` gives a formula with gap = O(rate), where the result has one for this study; the
+    `addendum` to the conclusion says so in words.
     """
 
     name: str
@@ -71,6 +72,7 @@ class Theorem:
     proof: str | None
     hypotheses: tuple[Hypothesis, ...]
     conclusion: Conclusion
+    addendum: str = ""
     rate: Callable[[Premises], sp.Expr | None] = lambda premises: None
     inequalities: tuple[Inequality, ...] = ()
     search: Search = Search()

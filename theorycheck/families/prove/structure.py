@@ -18,7 +18,7 @@ class Structure:
     settles: the order of A_t's distance from a fixed or periodic game with this `period`.
     scaled:  A_t = a_t·A with a_t ≥ 0 non-increasing.
     sharp:   the order of the error with which the gap grows linearly away from a fixed set,
-             which is a single strategy if `single`.
+             which is a single strategy if `single`; `by_basis` if no limit game is degenerate.
     """
 
     settles: Size | None = None
@@ -26,6 +26,7 @@ class Structure:
     scaled: bool = False
     sharp: Size | None = None
     single: bool = False
+    by_basis: bool = False
 
     @property
     def settling(self) -> str:
@@ -89,7 +90,7 @@ def _sharp(games: Games, limit: Limit) -> dict:
     if any(regime.limit is None for regime in regimes):
         return {}
     if all(one.solution.nondegenerate for one in sets):
-        return {"sharp": limit.distance, "single": True}
+        return {"sharp": limit.distance, "single": True, "by_basis": True}
     corners = {tuple(one.polytope.vertices()) for one in sets} if len(sets) > 1 else {()}
     size = Size.largest(regime.remainder for regime in regimes)
     if len(corners) > 1 or size.decay == 0:

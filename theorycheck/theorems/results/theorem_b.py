@@ -5,7 +5,7 @@ import numpy as np
 from theorycheck.core.verdict import Verdict, proof, unknown
 from theorycheck.dynamics.measures import gap
 from theorycheck.schedules.conditions import regular_exponent
-from theorycheck.theorems.hypotheses import STANDING, can_move_into_e
+from theorycheck.theorems.hypotheses import STANDING, can_move_into_e, moved
 from theorycheck.theorems.path import Path
 from theorycheck.theorems.premises import Premises
 from theorycheck.theorems.theorem import Conclusion, Inequality, Search, Theorem, hypothesis
@@ -19,7 +19,11 @@ from theorycheck.theorems.theorem import Conclusion, Inequality, Search, Theorem
 def steady(study: Premises) -> Verdict:
     structure = study.family.structure
     if can_move_into_e(structure.settles, study):  # Lemma "Nearly periodic"
-        return proof(True, f"A_t is {structure.settling}")
+        period = structure.period
+        kind = "one fixed game" if period == 1 else f"a sequence of games with period {period}"
+        is_exact = structure.settles is not None and structure.settles.upper is None
+        near = "" if is_exact else f"within {moved(structure.settles)} of "
+        return proof(True, f"A_t is {structure.settling}", f"for large $t$, $A_t$ is {near}{kind}")
     if structure.scaled:
         return proof(True, "A_t is scaled")
     return unknown("A_t is not shown to be fixed, periodic or scaled, or to settle fast enough")

@@ -58,12 +58,12 @@ RADIUS = Inequality(
 
 THEOREM = Theorem(
     name="Theorem C",
-    statement="PGD in games that are sharp about a fixed set gives gap = o(λ_t/t); "
-    "and O(1/λ_t + t^−m) if λ_t is regular with α < 1, or Θ(t)",
+    statement="PGD in games that are sharp about a fixed set gives gap = o(λ_t/t)",
     source="this project",
     proof="theorem_c.py",
     hypotheses=(*STANDING, pgd, sharp, monotone_or_regular),
     conclusion=Conclusion.LAST_ITERATE,
+    addendum=", and gap = O(1/λ_t + t^−m) if λ_t is Θ(t^α·log^ν t) with α < 1, or Θ(t)",
     rate=_rate,
     inequalities=(RADIUS,),
     search=Search(

@@ -27,10 +27,16 @@ def hedge(study: Premises) -> Verdict:
     return proof(holds, f"the learner is {'' if holds else 'not '}Hedge")
 
 
-@hypothesis("games that are sharp about one strategy", "Hypothesis (H) holds with Z = {x*}.")
+@hypothesis(
+    "games that are sharp about one strategy",
+    "There is μ > 0 such that, up to errors of order t^−m, the gap is 0 at x* and is at least "
+    "μ·‖x − x*‖ at every x.",
+)
 def sharp_about_a_point(study: Premises) -> Verdict:
     if study.family.structure.single and study.verdict(sharp.check).proved:
-        return proof(True, "the games are sharp about one strategy")
+        return proof(
+            True, "the games are sharp about one strategy", study.verdict(sharp.check).latex
+        )
     return unknown("the games are not shown to be sharp about one strategy")
 
 
@@ -69,12 +75,13 @@ CONTRACTION = Inequality(
 
 THEOREM = Theorem(
     name="Theorem D",
-    statement="Hedge in games that are sharp about one strategy gives gap = o(λ_t/t); "
-    "and O(1/λ_t + t^−m) if λ_t is regular with α < 1, or Θ(t) with an interior x*",
+    statement="Hedge in games that are sharp about one strategy gives gap = o(λ_t/t)",
     source="this project, by Chung's lemma",
     proof="theorem_d.py",
     hypotheses=(*STANDING, hedge, sharp_about_a_point, monotone_or_regular),
     conclusion=Conclusion.LAST_ITERATE,
+    addendum=", and gap = O(1/λ_t + t^−m) if λ_t = Θ(t^α·log^ν t) with α < 1, or if λ_t = Θ(t) "
+    "and x* is interior",
     rate=_rate,
     inequalities=(CONTRACTION,),
     search=Search(

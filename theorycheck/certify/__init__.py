@@ -1,0 +1,1 @@
+"""From what the provers found to certificates, which the checker then confirms."""

@@ -1,0 +1,102 @@
+"""Certificates for the verdicts on a schedule."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+
+import sympy as sp
+
+from theorycheck.asymptotics.growth import Growth
+from theorycheck.certify import search
+from theorycheck.certify.search import Attempt, certified, conjunction, uncertified
+from theorycheck.checker.schedules import Series, check_monotone, check_series
+from theorycheck.core.forms import Record
+from theorycheck.core.verdict import Verdict
+from theorycheck.formula.nodes import t
+from theorycheck.formula.writing import source_text
+from theorycheck.schedules.conditions import Condition, conditions, decide
+from theorycheck.schedules.schedule import ALL_HOLD, SERIES, ScheduleAnalysis
+
+
+def certify_schedule(found: ScheduleAnalysis, exponents_are_exact: bool = True) -> ScheduleAnalysis:
+    """With exponents that are only lower bounds, a divergent drift has no certificate."""
+    schedule, m = found.formula, found.eps.smaller(found.q)
+
+    @cache
+    def bounds(numbers: tuple[int, ...]) -> Record | None:
+        growths = [found.growths[k] for k in numbers]
+        if any(growth.scale is None for growth in growths):
+            return None
+        return search.written(partial(_growth, schedule, growths))
+
+    def find(verdict: Verdict, condition: Condition) -> Record | None:
+        if not found.growths or condition.extra.value.free_symbols:
+            return None
+        everywhere = tuple(range(len(found.growths)))
+        if verdict.proved == condition.should_converge:
+            return bounds(everywhere)
+        if condition.extra.value != 0 and not exponents_are_exact:
+            return None
+        # The series diverges on one class, which the checker must know to recur.
+        divergent = (
+            (k,)
+            for k, growth in enumerate(found.growths)
+            if not growth.tail.guards
+            and not (growth.tail.on_sparse and growth.tail.period > 1)
+            and decide(condition, [growth]).status == verdict.status
+        )
+        return next(filter(None, map(bounds, divergent)), None)
+
+    verdicts = {}
+    for name, condition in conditions(m).items():
+        verdict = getattr(found, name)
+        series = Series(condition.power, condition.extra.value, condition.extra.attained)
+        converges = verdict.proved == condition.should_converge
+        check = partial(check_series, schedule=schedule, series=series, converges=converges)
+        verdicts[name] = certified(verdict, partial(find, verdict, condition), check)
+    if schedule.free_symbols <= {t}:
+        overall = conjunction({name: verdicts[name] for name in SERIES}, ALL_HOLD)
+    else:
+        overall = uncertified(found.assumption1)
+    rises = found.monotone.proved
+    return replace(
+        found,
+        steps_diverge=verdicts["steps_diverge"],
+        squares_converge=verdicts["squares_converge"],
+        drift_converges=verdicts["drift_converges"],
+        assumption1=overall,
+        monotone=certified(
+            found.monotone,
+            partial(_monotone, schedule, rises),
+            partial(check_monotone, schedule=schedule, rises=rises),
+        ),
+    )
+
+
+def _growth(schedule: sp.Expr, growths: list[Growth], head: Record) -> Record:
+    """The growth is the prover's, and the constants are those of the checker's own leading term."""
+    classes = []
+    for growth in growths:
+        enclosure = search.on(head, rounds := search.saved(growth.tail))(schedule)
+        ratio = enclosure.over(enclosure.order)
+        ends = {"lower": search.below(ratio), "upper": search.above(ratio)}
+        classes.append({"rounds": rounds, "growth": source_text(growth.expr)} | ends)
+    return {"kind": "growth", "classes": search.distinct(classes)}
+
+
+def _monotone(schedule: sp.Expr, rises: bool) -> Record | None:
+    def attempt(kind: str, classes: list[Record], head: Record) -> Record:
+        rest = {"kind": kind, "classes": [{"rounds": rounds} for rounds in classes]}
+        check_monotone(head | rest, schedule, rises)
+        return rest
+
+    def steps() -> Iterator[Attempt]:
+        formulas = schedule, schedule.xreplace({t: t - 1})
+        singles = ([rounds] for rounds in search.witnesses([schedule]))
+        for classes in search.covers(formulas) if rises else singles:
+            yield partial(attempt, "steps", classes)
+
+    if schedule.free_symbols - {t}:
+        return None
+    by_slope = search.written(partial(attempt, "slope", []))
+    return by_slope or search.first_written(steps(), (3, 6, 10) if rises else (3,))

@@ -1,0 +1,1 @@
+"""Certificates in words: the proposition and the proof that a referee reads."""
