@@ -66,7 +66,7 @@ def test_invalid_schedules(case):
         tc.check_schedule(case["lambda"], eps=1, q=1)
 
 
-@pytest.mark.parametrize("formula", ["t (1 + sin(t))", "t^3 sin(t)^2"])
+@pytest.mark.parametrize("formula", ["t^3 (1 + sin(t))", "t^3 sin(t)^2"])
 def test_a_question_of_diophantine_approximation_stays_unknown(formula):
     assert tc.check_schedule(formula, eps=1, q=1).squares_converge.status == "unknown"
 
@@ -176,3 +176,33 @@ def test_running_out_of_time_is_unknown(monkeypatch):
     result = tc.check_schedule("t^2 Mod(t, 4999) + sqrt(t)", eps=1, q=1)
     assert outcome(result.assumption1) == ("unknown", None)
     assert "time budget" in result.assumption1.reason
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        ("0.05 (1 + cos(pi (t/2^floor(log2(t)) - 1)))", "holds fails fails fails"),
+        ("0.001 + 0.05 (1 + cos(pi frac(log2(t/10 + 1))))", "holds fails fails fails"),
+        ("1/(t - 2^floor(log2(t)) + 1)", "holds fails ? fails"),
+        ("1/(t - floor(sqrt(t))^2 + 1)", "holds fails fails fails"),
+        ("(1 + cos(t))/t^2", "fails holds holds ?"),
+        ("sin(t)^2/t^0.9", "holds holds holds ?"),
+        ("abs(sin(sqrt(t)))/sqrt(t)", "holds fails fails ?"),
+        ("1/(t (1 + sin(t)))", "holds fails fails ?"),  # 1 + sin t = O(1/t²) infinitely often
+        ("1 - sigmoid(t/100)", "fails holds holds holds"),
+        ("1 - tanh(t/10^6)", "fails holds holds holds"),
+        ("2^-t/(exp(2/t + 2^-t) - exp(2/t))", "holds fails fails ?"),
+        ("1/(t gamma(2 + 1/t))", "holds holds holds ?"),
+        ("ceil(log2(t + 1))/t", "holds holds holds fails"),
+        ("1/(t - floor(sqrt(t)) + 1)", "holds holds holds holds"),
+    ],
+)
+def test_steps_that_cancel_restart_or_touch_zero(step, expected):
+    result = tc.check_schedule(step=step, eps="1/4", q="oo")
+    found = result.steps_diverge, result.squares_converge, result.drift_converges, result.monotone
+    assert all(status in ("?", one.status) for one, status in zip(found, expected.split()))
+
+
+def test_a_step_that_changes_its_sign_is_refused():
+    with pytest.raises(tc.InputError, match="negative infinitely often"):
+        tc.check_schedule(step="cos(t)/sqrt(t)", eps=1, q=1)

@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections import Counter
 
-from benchmarks.soundness import checker, families, formulas, games, regions, schedules
+from benchmarks.soundness import checker, families, formulas, games, regions, schedules, supports
 
 # Each campaign, with the number of inputs in a full run.
 CAMPAIGNS = {
@@ -22,6 +22,8 @@ CAMPAIGNS = {
     "degenerate": (games.degenerate, 500),
     "checker": (checker.enclosed, 5000),
     "families": (families.built, 2000),
+    "oscillating": (supports.oscillating, 300),
+    "repeated": (supports.repeated, 200),
 }
 
 

@@ -1,16 +1,17 @@
 """Split the late rounds into classes on which formulas have no cases and no periodic parts."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
-from math import ceil, floor, lcm
+from math import ceil, floor, inf, lcm
 
 import sympy as sp
 
 from theorycheck.asymptotics.periodic import on_residue, periodic_atoms
 from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
-from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, Signs
+from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, Signs, hidden_period
 from theorycheck.core import limits
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import RELATIONS
@@ -21,15 +22,36 @@ Branch = tuple[Tail, Exprs]
 SHORT_PERIOD = 12
 
 
-def branches(exprs: Exprs, longest: float = float("inf")) -> Iterator[Branch]:
-    """Classes that cover all late rounds, with what the formulas equal on each."""
-    for number, branch in enumerate(_refine(Tail(), tuple(map(lowered, exprs)), longest)):
+def branches(exprs: Exprs, longest: float = inf, within: Tail | None = None) -> Iterator[Branch]:
+    """Classes that cover all late rounds, or those `within` one class, with what the formulas
+    equal on each."""
+    for number, branch in enumerate(_refine(within or Tail(), tuple(map(lowered, exprs)), longest)):
         if number >= limits.PERIOD:
             raise Undecided(f"the rounds fall into more than {limits.PERIOD:,} classes")
         yield branch
 
 
+def fine_branches(exprs: Exprs, longest: float = inf) -> Iterator[Branch]:
+    """The same, with a sparse set told apart even if no condition asks for that."""
+    for part in _sparse_split(Tail(), sp.Tuple(*exprs)) or [Tail()]:
+        yield from branches(exprs, longest, part)
+
+
+def with_cases(expr: sp.Expr) -> sp.Expr:
+    """Maxima, minima and absolute values as case distinctions, on which the rounds are split."""
+
+    def cases(node: sp.Expr) -> sp.Expr:
+        first, *others = node.args
+        second = node.func(*others) if others else -first
+        takes_first = first - second <= 0 if isinstance(node, sp.Min) else first - second >= 0
+        return sp.Piecewise((first, takes_first), (with_cases(second), True))
+
+    return expr.replace(lambda node: isinstance(node, sp.Max | sp.Min | sp.Abs), cases)
+
+
 def _refine(tail: Tail, exprs: Exprs, longest: float) -> Iterator[Branch]:
+    if tail.sparse and tail.on_sparse and not tail.sparse.meets(tail.residue, tail.period):
+        return
     while True:
         if tail.sparse:
             exprs = tuple(map(tail.sparse.on if tail.on_sparse else tail.sparse.off, exprs))
@@ -54,8 +76,7 @@ def _refine(tail: Tail, exprs: Exprs, longest: float) -> Iterator[Branch]:
             known = outcome
         exprs = tuple(substituted(expr, known) for expr in exprs)
     for part in parts:
-        if not (part.sparse and part.on_sparse) or part.sparse.meets(part.residue, part.period):
-            yield from _refine(part, exprs, longest)
+        yield from _refine(part, exprs, longest)
 
 
 def _residues(tail: Tail, period: int) -> Iterator[Tail]:
@@ -114,6 +135,12 @@ def _settle(tail: Tail, node: sp.Basic) -> dict | list[Tail] | None:
     may_alternate = node.is_Pow and node.exp.is_integer and node.exp.has(t)
     if may_alternate and tail.signs(node.base) == NEGATIVE:
         return {node: (1 - 2 * Mod(node.exp, 2)) * (-node.base) ** node.exp}
+    if isinstance(node, sp.sin | sp.cos) and node.has(t):
+        return _as_residues(tail, node)
+    if isinstance(node, Mod) and node.has(sp.floor):
+        parts = node.args[0].as_content_primitive()[0].q
+        if parts > 1 and (parts * node.args[0]).is_integer:
+            return {node: Mod(*(parts * arg for arg in node.args)) / parts}
     if isinstance(node, Mod) and node.args[1].is_Integer and 1 < node.args[1] <= SHORT_PERIOD:
         whole, rest = node.args[0].as_coeff_Add()
         if isinstance(rest, sp.floor) and whole.is_Integer:
@@ -123,6 +150,25 @@ def _settle(tail: Tail, node: sp.Basic) -> dict | list[Tail] | None:
             return {node: sp.Piecewise(*cases, (size - 1, True))}
     if isinstance(node, sp.floor | sp.ceiling):
         return _as_cases(tail, node)
+    return None
+
+
+def _as_residues(tail: Tail, wave: sp.Expr) -> dict | list[Tail] | None:
+    """A wave may repeat with a floor in its angle, or with a term such as the πt of π·√(t² + 1)."""
+    angle = wave.args[0]
+    for whole in angle.atoms(sp.floor):
+        turns = angle.coeff(whole) / (2 * sp.pi)
+        if whole.has(t) and turns.is_Rational and turns != 0 and turns.q <= SHORT_PERIOD:
+            rest = angle - angle.coeff(whole) * whole
+            values = [wave.func(rest + 2 * sp.pi * turns * k) for k in range(turns.q)]
+            cases = [(value, sp.Eq(Mod(whole, turns.q), k)) for k, value in enumerate(values)]
+            return {wave: sp.Piecewise(*cases[:-1], (values[-1], True))}
+    if angle.has(sp.pi) and not angle.is_polynomial(t):
+        with suppress(Undecided):
+            periods = (hidden_period(g, c / (2 * sp.pi)) for g, c in tail.parts(angle)[0])
+            period = lcm(tail.period, *filter(None, periods))
+            if tail.period < period <= SHORT_PERIOD:
+                return list(_residues(tail, period))
     return None
 
 

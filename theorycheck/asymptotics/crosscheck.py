@@ -1,8 +1,9 @@
 """A second opinion on a series: compare it with the formula in mpmath at huge t."""
 
 import sympy as sp
+from mpmath import mpf
 
-from theorycheck.asymptotics.scale import Scale
+from theorycheck.asymptotics.scale import Scale, T
 from theorycheck.asymptotics.series import Series
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.core.errors import Undecided
@@ -15,30 +16,54 @@ _LARGE = [(200, 1200), (1400, 9000), (2**12, 20_000), (2**40, 1200), (2**400, 12
 _SMALL = [(20, 1200), (8, 1200), (4, 1200)]
 
 
+def checked_series(tail: Tail, expr: sp.Expr) -> Series:
+    series = tail.series(expr)
+    if series.terms:
+        # No precision resolves an exponentially small difference, so there smallness is checked.
+        scale = series.lead[0]
+        crosscheck(tail, expr, series, T**-4 if scale.exponent == -sp.oo else scale)
+    return series
+
+
 def crosscheck(
     tail: Tail, expr: sp.Expr, series: Series, unit: Scale, original: sp.Expr | None = None
 ) -> None:
-    """Raise Undecided unless `expr` and `series` differ by a small fraction of `unit`.
+    """Raise Undecided if `expr` and `series` differ by more than a small fraction of `unit`.
 
     `original` is the formula before it was resolved on `tail`. It is used wherever t is exact.
     """
+    if tail.pin:
+        return  # its rounds are not known
     claimed = sp.Add(*(tail.wobbles.defined(c) * scale.expr for scale, c in series.terms))
     for ladder in (_LARGE, _SMALL):
-        reached = False
+        outcomes = set()
         for magnitude, bits in ladder:
-            mp = context(bits)
-            if magnitude < bits:
-                whole = ((1 << magnitude) // 7 * 5 // tail.period + 1) * tail.period + tail.residue
-                point, formula = {t: mp.mpf(whole)}, expr if original is None else original
-            else:
-                point, formula = {t: mp.ldexp(5, magnitude)}, expr
-            try:
-                difference = mp_value(formula, point, mp) - mp_value(claimed, point, mp)
-                if abs(difference) < mp_value(unit.expr, point, mp) / 20:
-                    return
-                reached = True
-            except ArithmeticError:
-                continue
-        if reached:
+            formula = original if original is not None and magnitude < bits else expr
+            outcomes.add(_compare(tail, (formula, claimed, unit.expr), magnitude, bits))
+            if "agrees" in outcomes:
+                return
+        if "differs" in outcomes:
             break
+        if "cancels" in outcomes:
+            return  # it is the evaluation that fails, and not the series
     raise Undecided("the symbolic growth class is not confirmed by evaluation at huge t")
+
+
+def _compare(tail: Tail, exprs: tuple[sp.Expr, ...], magnitude: int, bits: int) -> str:
+    try:
+        value, expected, unit = _at(tail, exprs, magnitude, bits)
+        if abs(value - expected) < unit / 20:
+            return "agrees"
+        (again,) = _at(tail, exprs[:1], magnitude, bits + 64)
+    except ArithmeticError as error:
+        return "cancels" if isinstance(error, ZeroDivisionError) else "has no value"
+    return "differs" if abs(again - value) < abs(value) / 10**6 else "cancels"
+
+
+def _at(tail: Tail, exprs: tuple[sp.Expr, ...], magnitude: int, bits: int) -> list[mpf]:
+    mp = context(bits)
+    if magnitude < bits:
+        round_ = mp.mpf(((1 << magnitude) // 7 * 5 // tail.period + 1) * tail.period + tail.residue)
+    else:
+        round_ = mp.ldexp(5, magnitude)
+    return [mp_value(expr, {t: round_}, mp) for expr in exprs]

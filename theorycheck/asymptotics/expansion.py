@@ -19,7 +19,7 @@ from theorycheck.asymptotics.wobbles import (
 )
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import floor_of, sign_of
-from theorycheck.formula.nodes import Mod, canonical, is_smooth, lowered, t
+from theorycheck.formula.nodes import Mod, canonical, gamma, is_smooth, lowered, t
 from theorycheck.formula.nodes import power as number_power
 
 _x = sp.Dummy("x", real=True)
@@ -65,7 +65,8 @@ class Expansion:
         if expr.is_Add or expr.is_Mul:
             if expr.is_Mul and any(map(_is_exponential, expr.args)):
                 return self._product(expr)
-            return reduce(add if expr.is_Add else mul, map(self, expr.args))
+            total = reduce(add if expr.is_Add else mul, map(self, expr.args))
+            return self._factored(expr, total) if expr.is_Add and not total.terms else total
         if expr.is_Pow and not expr.exp.free_symbols:
             return self.power(self(expr.base), expr.exp)
         if expr.is_Pow and expr.base.is_negative and expr.exp.is_integer:
@@ -82,6 +83,14 @@ class Expansion:
                 return self._opaque(expr, 0, b - 1) if b > 1 else self.zero
             return self(b) * self.fraction(a / b)
         return self._function(expr, expr.args[0])
+
+    def _factored(self, expr: sp.Expr, cancelled: Series) -> Series:
+        """No number of terms tells exp(1/t + 2^−t) from exp(1/t), but their common factor does."""
+        if cancelled.error is None or not expr.has(sp.exp):
+            return cancelled
+        product = sp.factor_terms(sp.expand_power_exp(expr))
+        varying = [factor for factor in sp.Mul.make_args(product) if factor.free_symbols]
+        return reduce(mul, map(self, product.args)) if len(varying) > 1 else cancelled
 
     def _function(self, expr: sp.Expr, arg: sp.Expr) -> Series:
         if isinstance(expr, sp.log):
@@ -176,7 +185,10 @@ class Expansion:
         if expr.is_Mul and all(map(self._positive, expr.args)):
             return reduce(add, map(self.log_of, expr.args))
         if isinstance(expr, sp.gamma) and expr.free_symbols:
-            raise Undecided("no rule expands gamma of a bounded argument")
+            _, centre, small = self(expr.args[0]).parts()
+            if self.wobbles.signs(centre) != POSITIVE:
+                raise Undecided("gamma is expanded only where its argument stays above 0")
+            return self.term(sp.log(gamma(centre))) + small.make([], small.size)
         x = self(expr)
         if x.terms and 0 in self.wobbles.signs(x.lead[1]) and self.signs(x) == POSITIVE:
             return self._log_between(expr, x)
@@ -251,7 +263,8 @@ class Expansion:
             return self._opaque(expr, -1, 1)
         if any(coefficient.free_symbols for _, coefficient in large):
             return self._opaque(expr, -1, 1)
-        angle += sum(self.wobbles.angle(*term) for term in large)
+        for part, error in (self.wobbles.angle(*term) for term in large):
+            angle, small = angle + part, small + small.make([], error)
         return small.taylor(lambda k: expr.func(angle + k * sp.pi / 2) / sp.factorial(k))
 
     def fraction(self, expr: sp.Expr) -> Series:

@@ -13,7 +13,6 @@ from theorycheck.asymptotics.series import Series, Shallow
 from theorycheck.asymptotics.tail import DEPTHS, Tail
 from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, Signs
 from theorycheck.core.errors import Undecided
-from theorycheck.formula.nodes import t
 
 
 @dataclass(frozen=True)
@@ -59,9 +58,7 @@ class Growth:
     def _log_over_the_border(self, power: int, extra: sp.Expr) -> Series:
         """log(term/b), where Σ b = Σ 1/(t·log t·log log t ⋯) just diverges (Lemma "Comparison")."""
         terms = [(m, -power * c) for m, c in self.log.large]
-        if self.tail.sparse and self.tail.on_sparse:
-            # These rounds have the density of the derivative of their index (Lemma "Sparse sets").
-            terms += self.tail.series(self.tail.sparse.index.diff(t)).lead[0].log
+        terms += self.tail.density.log
         deepest = max((m.depth for m, _ in terms), default=1) + 1
         terms += [(logarithm(k), sp.S.One) for k in range(1, deepest + 1)]
         if extra == sp.oo:

@@ -1,11 +1,12 @@
 """Whether a formula is eventually non-decreasing."""
 
+from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
 
 import sympy as sp
 
-from theorycheck.asymptotics.branches import branches
+from theorycheck.asymptotics.branches import Branch, branches, fine_branches
 from theorycheck.asymptotics.growth import Growth
 from theorycheck.asymptotics.scale import ONE
 from theorycheck.asymptotics.sparse import Sparse
@@ -24,8 +25,17 @@ def decreases(expr: sp.Expr) -> Tail | None:
         return None
     if (sparse := Sparse.inside(expr)) and (tail := _drop_at(sparse, expr)):
         return tail
+    try:
+        return _by_steps(branches((expr, expr.xreplace({t: t + 1}))))
+    except Undecided:
+        if sparse is None:
+            raise
+    return _by_steps(fine_branches((expr.xreplace({t: t - 1}), expr)))
+
+
+def _by_steps(classes: Iterator[Branch]) -> Tail | None:
     doubt = False
-    for tail, (now, then) in branches((expr, expr.xreplace({t: t + 1}))):
+    for tail, (now, then) in classes:
         if -1 in tail.signs(then - now):
             if tail.takes(then - now, NEGATIVE):
                 return tail
@@ -36,11 +46,13 @@ def decreases(expr: sp.Expr) -> Tail | None:
 
 
 def _drop_at(sparse: Sparse, expr: sp.Expr) -> Tail | None:
-    """A sawtooth falls where its floor jumps."""
-    change = sparse.on(expr - expr.xreplace({t: t - 1}))
+    """A sawtooth falls where its floor or its ceiling jumps."""
     tail = Tail(sparse=sparse, on_sparse=True)
-    plain = not change.has(sp.floor, sp.ceiling, Mod, sp.Piecewise)
-    return tail if plain and tail.takes(change, NEGATIVE) else None
+    for shift in (-1, 1):
+        change = sparse.on(shift * (expr.xreplace({t: t + shift}) - expr))
+        if not change.has(sp.floor, sp.ceiling, Mod, sp.Piecewise) and tail.takes(change, NEGATIVE):
+            return tail
+    return None
 
 
 def _steps(tail: Tail, expr: sp.Expr) -> Signs:

@@ -73,8 +73,9 @@ def telling_rounds(exprs: tuple[sp.Expr, ...]) -> list[int]:
     """Rounds in which periodic conditions are likely to change: a guess, for a proof to try."""
     period = likely_period(exprs)
     numbers = {abs(int(n)) for expr in exprs for n in expr.atoms(sp.Integer)}
-    marks = {*numbers, *(period * k // 24 for k in range(24))}
-    return sorted({(mark + step) % period for mark in marks for step in (-1, 0, 1)})
+    quarters, others = ([period * k // parts for k in range(parts)] for parts in (4, 24))
+    marks = [*quarters, *sorted(numbers), *others]
+    return list(dict.fromkeys((mark + step) % period for mark in marks for step in (0, -1, 1)))
 
 
 def likely_period(exprs: tuple[sp.Expr, ...]) -> int:

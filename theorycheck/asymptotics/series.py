@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from theorycheck.asymptotics.identities import steadied
 from theorycheck.asymptotics.scale import ONE, Scale
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import sign_of
@@ -107,4 +108,5 @@ def _total(parts: list[sp.Expr]) -> sp.Expr:
     if not expanded.free_symbols:
         return expanded if sign_of(expanded) else sp.S.Zero
     # Products keep their signs in plain sight, so the expanded form is only used if shorter.
-    return min(total, expanded, key=sp.count_ops)
+    shorter = steadied(min(total, expanded, key=sp.count_ops))
+    return shorter if shorter.free_symbols or sign_of(shorter) else sp.S.Zero

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 import sympy as sp
 
-from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches
-from theorycheck.asymptotics.crosscheck import crosscheck
+from theorycheck.asymptotics.bounds import at_least, at_most, is_summable
+from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches, fine_branches
+from theorycheck.asymptotics.crosscheck import checked_series
 from theorycheck.asymptotics.periodic import periodic_atoms
 from theorycheck.asymptotics.scale import ONE, Scale, T
 from theorycheck.asymptotics.tail import Tail
+from theorycheck.asymptotics.witnesses import witnesses
 from theorycheck.asymptotics.wobbles import ANY
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import compare
@@ -57,17 +60,61 @@ def _decay(scale: Scale | None) -> sp.Expr:
 
 
 def size_on(tail: Tail, expr: sp.Expr) -> Size:
-    series = tail.series(expr)
+    series = checked_series(tail, expr)
     if not series.terms:
         return Size(series.error)
     scale, coefficient = series.lead
-    # No precision resolves an exponentially small difference, so there smallness is checked.
-    crosscheck(tail, expr, series, T**-4 if scale.exponent == -sp.oo else scale)
     return Size(scale, scale if tail.recurs((coefficient, ANY)) else None)
 
 
 @lru_cache(maxsize=4096)
 def size_of(expr: sp.Expr) -> Size:
+    try:
+        found = _by_series(expr)
+    except Undecided:
+        classes = fine_branches((expr,), SHORT_PERIOD)
+        found = Size.largest(Size(at_most(tail, resolved)) for tail, (resolved,) in classes)
+        found = Size(found.upper, max(reached(expr), default=None))
+    if found.lower != found.upper:
+        found = Size.largest([found, *(Size(None, scale) for scale in _on_witnesses(expr))])
+    return found
+
+
+def reached(expr: sp.Expr) -> Iterator[Scale]:
+    """Orders that |expr| reaches infinitely often, whatever it does in the other rounds."""
+    with suppress(Undecided):
+        for tail, (resolved,) in branches((expr,), SHORT_PERIOD):
+            yield from reached_on(tail, resolved)
+    yield from _on_witnesses(expr)
+
+
+def _on_witnesses(expr: sp.Expr) -> Iterator[Scale]:
+    for tail, (resolved,) in witnesses((expr,)):
+        yield from reached_on(tail, resolved)
+
+
+def reached_on(tail: Tail, expr: sp.Expr, thick: bool = False) -> list[Scale]:
+    """One such order on a class, or none. If `thick`, a series over those rounds may diverge."""
+    with suppress(Undecided):
+        scale, coefficient = tail.series(expr).lead
+        if size_on(tail, expr).lower and tail.recurs((coefficient, ANY), thick=thick):
+            return [scale]
+    with suppress(Undecided):
+        return [at_least(tail, expr)] if tail.recurs(thick=thick) else []
+    return []
+
+
+def has_finite_sum(expr: sp.Expr) -> bool:
+    """Whether Σ |expr| is proved to converge."""
+    for split in (branches, fine_branches):
+        with suppress(Undecided):
+            sizes = ((tail, at_most(tail, f)) for tail, (f,) in split((expr,), SHORT_PERIOD))
+            if all(scale is None or is_summable(tail, scale) for tail, scale in sizes):
+                return True
+    return False
+
+
+def _by_series(expr: sp.Expr) -> Size:
     def over(classes: Iterator[Branch]) -> Size:
         return Size.largest(size_on(tail, resolved) for tail, (resolved,) in classes)
 

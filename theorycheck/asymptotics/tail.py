@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import product
 from typing import TypeVar
@@ -12,9 +13,19 @@ import sympy as sp
 
 from theorycheck.asymptotics.expansion import Expansion
 from theorycheck.asymptotics.periodic import is_periodic, telling_rounds
+from theorycheck.asymptotics.scale import ONE, Scale, T
 from theorycheck.asymptotics.series import Series, Shallow, Term
 from theorycheck.asymptotics.sparse import Sparse
-from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, Wobbles, times
+from theorycheck.asymptotics.wobbles import (
+    ANY,
+    NEGATIVE,
+    POSITIVE,
+    ZERO,
+    Pin,
+    Signs,
+    Wobbles,
+    times,
+)
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import sign_of
 from theorycheck.formula.nodes import lowered, t
@@ -34,20 +45,41 @@ _RELATIONS = {
 
 @dataclass(frozen=True)
 class Tail:
-    """The large t ≡ residue (mod period), on or off a sparse set, where each guard has its sign."""
+    """The large t ≡ residue (mod period), on or off a sparse set, where each guard has its sign.
+
+    With a `pin`, only those of them in which an angle is close to its target.
+    """
 
     period: int = 1
     residue: int = 0
     sparse: Sparse | None = None
     on_sparse: bool = False
     guards: tuple[tuple[sp.Expr, Signs], ...] = ()
-    wobbles: Wobbles = field(default_factory=Wobbles, init=False, compare=False)
+    pin: Pin | None = None
     _expansions: dict[int, Expansion] = field(default_factory=dict, init=False, compare=False)
+
+    @cached_property
+    def wobbles(self) -> Wobbles:
+        return Wobbles(self.period, self.residue, self.pin)
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether it is so thin that nothing is known to be equidistributed on it."""
+        return self.on_sparse or self.pin is not None
+
+    @property
+    def density(self) -> Scale:
+        """The order of its share of the rounds, or more (Lemma "Sparse sets")."""
+        if not (self.sparse and self.on_sparse):
+            return ONE
+        return T ** (-1 if self.sparse.powers else sp.Rational(1, self.sparse.order) - 1)
 
     def __str__(self) -> str:
         parts = [f"t ≡ {self.residue} (mod {self.period})"] if self.period > 1 else []
         if self.sparse:
-            parts.append(f"{t + self.sparse.shift} {'=' if self.on_sparse else '≠'} {self.sparse}")
+            parts.append(f"t {'=' if self.on_sparse else '≠'} {self.sparse}")
+        if pin := self.pin:
+            parts.append(f"{pretty(pin.angle)} ≈ {pretty(pin.target)} (mod 2π)")
         parts += [f"{pretty(guard)} {_RELATIONS[signs][0]} 0" for guard, signs in self.guards]
         return " and ".join(parts) or "large t"
 
@@ -57,6 +89,8 @@ class Tail:
         if self.sparse:
             relation = r"\in" if self.on_sparse else r"\notin"
             parts.append(rf"{latex(self.sparse.index)} {relation} \mathbb{{Z}}")
+        if pin := self.pin:
+            parts.append(rf"{latex(pin.angle)} \approx {latex(pin.target)} \pmod{{2\pi}}")
         parts += [rf"{latex(guard)} {_RELATIONS[signs][1]} 0" for guard, signs in self.guards]
         return " and ".join(f"${part}$" for part in parts) or "large $t$"
 
@@ -128,8 +162,10 @@ class Tail:
             if -1 not in signs and exponent.is_positive:
                 return signs
         signs = self._series_signs(expr)
-        if isinstance(expr, sp.sin | sp.cos) and _is_rational_polynomial(expr.args[0]):
-            return signs - ZERO  # π is irrational
+        if self.pin and len(signs) > 1:
+            signs &= replace(self, pin=None).signs(expr)
+        if len(signs) > 1 and _is_transcendental(expr):
+            return signs - ZERO
         if len(signs) > 1 and self.sparse and not self.on_sparse:
             ends = [self.signs(end) for end in self.sparse.extremes(expr)]
             if ends and not ends[0] | ends[1] >= ANY - ZERO:
@@ -146,14 +182,23 @@ class Tail:
 
     def recurs(self, *wanted: tuple[sp.Expr, Signs], thick: bool = False) -> bool:
         """Whether infinitely many rounds of the class give each coefficient its non-zero sign."""
-        try:
+        if thick and self.pin:
+            return False
+        return any(True for _ in self.visited((), *wanted, thick=thick))
+
+    def visited(
+        self, symbols: Iterable[sp.Symbol], *wanted: tuple[sp.Expr, Signs], thick: bool = False
+    ) -> Iterator[dict]:
+        """Values of these wobbles to which such rounds keep coming close."""
+        if self.sparse and self.on_sparse and not self.sparse.meets(self.residue, self.period):
+            return
+        with suppress(Undecided):
             guards = [(self.series(guard).lead[1], signs) for guard, signs in self._open_guards]
             conditions = [*wanted, *guards]
-            if self.on_sparse:
-                return all(self.wobbles.signs(c) <= signs - ZERO for c, signs in conditions)
-            return self.wobbles.witness(conditions, thick)
-        except Undecided:
-            return False
+            if not self.is_thin:
+                yield from self.wobbles.visited(conditions, symbols, thick)
+            elif not symbols and all(self.wobbles.signs(c) <= s - ZERO for c, s in conditions):
+                yield {}
 
     @cached_property
     def _open_guards(self) -> list[tuple[sp.Expr, Signs]]:
@@ -162,7 +207,7 @@ class Tail:
         Every angle is as equidistributed on that residue class as it is on all rounds.
         """
         periodic = [(guard, signs) for guard, signs in self.guards if is_periodic(guard)]
-        if periodic and not self.on_sparse:
+        if periodic and not self.is_thin:
             for round_ in telling_rounds(tuple(guard for guard, _ in periodic)):
                 round_ += (self.residue - round_) % self.period
                 at = {t: sp.Integer(round_)}
@@ -186,6 +231,17 @@ class Tail:
         return any(self.takes(part, NEGATIVE) for part in inner)
 
 
-def _is_rational_polynomial(expr: sp.Expr) -> bool:
-    polynomial = expr.as_poly(t)
-    return polynomial is not None and all(c.is_Rational for c in polynomial.coeffs())
+def _is_transcendental(expr: sp.Expr) -> bool:
+    """A polynomial in the sine of a rational number other than 0 is, by Lindemann's theorem."""
+    waves = list(expr.atoms(sp.sin, sp.cos))
+    return (
+        len(waves) == 1
+        and _is_rational_polynomial(waves[0].args[0], t)
+        and _is_rational_polynomial(expr.xreplace({waves[0]: (w := sp.Dummy())}), w)
+    )
+
+
+def _is_rational_polynomial(expr: sp.Expr, symbol: sp.Symbol) -> bool:
+    polynomial = expr.as_poly(symbol)
+    is_varying = polynomial is not None and polynomial.degree() > 0
+    return is_varying and all(c.is_Rational for c in polynomial.coeffs())

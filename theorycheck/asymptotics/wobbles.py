@@ -9,14 +9,14 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from math import ceil
 
 import sympy as sp
 from flint import arb, fmpq
 
 from theorycheck.asymptotics.independence import independent
-from theorycheck.asymptotics.scale import LOG, Scale
+from theorycheck.asymptotics.scale import LOG, Scale, T
 from theorycheck.formula.balls import (
     Undefined,
     Unsure,
@@ -47,10 +47,31 @@ class Wobble:
     scale: Scale | None = None
     turns: sp.Expr = sp.S.Zero
     shown: sp.Expr | None = None
+    is_angle: bool = False
+
+
+@dataclass(frozen=True)
+class Pin:
+    """The angle frequency·scale is within O(`error`) of the target, modulo 2π (Lemma "Pins")."""
+
+    scale: Scale
+    frequency: sp.Expr
+    target: sp.Expr
+
+    @property
+    def angle(self) -> sp.Expr:
+        return self.frequency * self.scale.expr
+
+    @property
+    def error(self) -> Scale:
+        return T**-1 if self.scale == T else self.scale * T**-1
 
 
 class Wobbles:
-    def __init__(self) -> None:
+    """Those of the rounds t ≡ residue (mod period), in which one angle may be pinned."""
+
+    def __init__(self, period: int = 1, residue: int = 0, pin: Pin | None = None) -> None:
+        self.period, self.residue, self.pin = period, residue, pin
         self.symbols: dict[Hashable, sp.Symbol] = {}
         self.box: dict[sp.Symbol, Wobble] = {}
         self._multiples: dict[sp.Symbol, sp.Rational] = {}
@@ -64,9 +85,20 @@ class Wobbles:
             self.box[self.symbols[key]] = wobble
         return self.symbols[key]
 
-    def angle(self, scale: Scale, factor: sp.Expr) -> sp.Expr:
-        """factor·scale modulo 2π. Rational multiples share a symbol, and so stay in step."""
-        wobble = Wobble(factor * scale.expr, sp.S.Zero, _TURN, scale, factor / (2 * sp.pi))
+    def angle(self, scale: Scale, factor: sp.Expr) -> tuple[sp.Expr, Scale | None]:
+        """factor·scale modulo 2π, and the order of the error."""
+        turns = factor / (2 * sp.pi)
+        if (period := hidden_period(scale, turns)) and self.period % period == 0:
+            return 2 * sp.pi * (turns * self.residue**scale.exponent % 1), None
+        pin = self.pin
+        if pin and pin.scale == scale and (multiple := factor / pin.frequency).is_Integer:
+            return multiple * pin.target, pin.error
+        return self._free_angle(scale, factor), None
+
+    def _free_angle(self, scale: Scale, factor: sp.Expr) -> sp.Expr:
+        """Rational multiples share a symbol, and so stay in step."""
+        turns = factor / (2 * sp.pi)
+        wobble = Wobble(factor * scale.expr, sp.S.Zero, _TURN, scale, turns, is_angle=True)
         content, primitive = factor.as_content_primitive()
         sign = sign_of(primitive)
         symbol = self.add(wobble, (scale, primitive * sign))
@@ -169,6 +201,14 @@ class Wobbles:
                 point[symbol] = self.box[symbol].low * (1 - share) + self.box[symbol].high * share
             yield point
 
+    def quarters(self, symbols: Iterable[sp.Symbol]) -> Iterator[dict]:
+        """Rational points near the ends of the box, and near the quarter turns of its angles."""
+        ordered = sorted(symbols, key=str)
+        shares = [sp.Rational(k, 10_000) for k in (2493, 7480, 1, 4987, 9999)]
+        for chosen in product(shares, repeat=len(ordered)) if len(ordered) < 3 else ():
+            ranges = (self.box[symbol] for symbol in ordered)
+            yield {s: w.low + (w.high - w.low) * k for s, w, k in zip(ordered, ranges, chosen)}
+
     def dense(self, symbols: Iterable[sp.Symbol], thick: bool = False) -> bool:
         """Whether the rounds come back to every part of these symbols' box.
 
@@ -190,15 +230,19 @@ class Wobbles:
                 return False
         return True
 
-    def witness(self, wanted: list[tuple[sp.Expr, Signs]], thick: bool = False) -> bool:
-        """Whether infinitely many rounds give each coefficient one of its non-zero signs."""
+    def visited(
+        self, wanted: list[tuple[sp.Expr, Signs]], more: Iterable[sp.Symbol], thick: bool
+    ) -> Iterator[dict]:
+        """Points to which the rounds keep coming close, and that give each coefficient one of its
+        non-zero signs. They also have the symbols `more`."""
         wanted = [(c, signs) for c, signs in wanted if not self.signs(c) <= signs - ZERO]
-        symbols = set().union(*(coefficient.free_symbols for coefficient, _ in wanted))
-        return self.dense(symbols, thick) and any(
-            all(_ball_sign(c, point) in signs - ZERO for c, signs in wanted)
-            for sample in self.samples(symbols, 400)
-            for point in [{s: fmpq(x.p, x.q) for s, x in sample.items()}]
-        )
+        symbols = set(more).union(*(coefficient.free_symbols for coefficient, _ in wanted))
+        if not self.dense(symbols, thick):
+            return
+        for sample in chain(self.quarters(symbols) if symbols else (), self.samples(symbols, 400)):
+            point = {s: fmpq(x.p, x.q) for s, x in sample.items()}
+            if all(_ball_sign(c, point) in signs - ZERO for c, signs in wanted):
+                yield sample
 
 
 def _ball_sign(coefficient: sp.Expr, point: dict) -> int:
@@ -209,6 +253,12 @@ def _ball_sign(coefficient: sp.Expr, point: dict) -> int:
         except (Undefined, Unsure):
             return 0
         return (value > 0) - (value < 0)
+
+
+def hidden_period(scale: Scale, turns: sp.Expr) -> int | None:
+    """That of turns·scale modulo 1, if it has one."""
+    is_polynomial = turns.is_Rational and _is_whole_power(scale) and scale.exponent.is_Integer
+    return turns.q if is_polynomial else None
 
 
 def _is_whole_power(scale: Scale) -> bool:

@@ -36,7 +36,7 @@ class _Late:
 
     def __init__(self, a: Sum, rounds: Record) -> None:
         self.rounds, self.enclose = rounds, search.on(_FAR, rounds)
-        shifted = ((f.coefficient, f.matrix.shifted(-f.matrix[0, 0])) for f in a.formulas)
+        shifted = ((f.coefficient, f.matrix.from_corner) for f in a.formulas)
         terms = [(self.enclose(f), matrix) for f, matrix in shifted if matrix.largest]
         self.terms = [(f, matrix) for f, matrix in terms if f.terms]
         self.shape, self.unit = a.shape, max((f.order for f, _ in self.terms), default=ONE)

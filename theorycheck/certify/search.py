@@ -130,12 +130,12 @@ def _formula(monomial: Monomial) -> sp.Expr:
 
 
 def saved(tail: Tail) -> Record:
-    """The class without its guards, of which the checker knows nothing."""
+    """The class without what the checker knows nothing of, such as its guards."""
     rounds: Record = {"period": tail.period, "residue": int(tail.residue)}
-    if sparse := tail.sparse:
+    if (sparse := tail.sparse) and sparse.is_plain:
         rounds["sparse"] = {
             "order": sparse.order,
-            "shift": sparse.shift,
+            "shift": int(sparse.shift),
             "powers": sparse.powers,
             "on": tail.on_sparse,
         }

@@ -4,7 +4,6 @@ from fractions import Fraction
 
 import sympy as sp
 
-from theorycheck.certify.nash import exactly
 from theorycheck.checker.families import Sequence
 from theorycheck.families.sources import Noise
 from theorycheck.families.terms import Sum
@@ -18,5 +17,5 @@ def sequence(total: Sum) -> Sequence:
         sizes.append((term.coefficient, sp.Rational(Fraction(max(-noise.low, noise.high)))))
     if total.sampled:
         return Sequence(total.shape, sizes, None)
-    terms = [(term.coefficient, exactly(term.matrix)) for term in total.formulas]
+    terms = [(term.coefficient, term.matrix.rational()) for term in total.formulas]
     return Sequence(total.shape, sizes, terms)

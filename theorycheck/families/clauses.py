@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-import sympy as sp
-
 from theorycheck.asymptotics.scale import ONE
 from theorycheck.asymptotics.size import Size, size_of
 from theorycheck.core import limits
@@ -13,12 +11,12 @@ from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
 from theorycheck.families.analysis import FamilyAnalysis, Rate
 from theorycheck.families.limit import Limit, rounded_point
+from theorycheck.families.prove.noise import prove_with_noise
 from theorycheck.families.prove.prover import prove_limit
 from theorycheck.families.prove.regimes import Games
 from theorycheck.families.prove.structure import Structure, find_structure
 from theorycheck.families.sample import evidence
 from theorycheck.families.sample.evidence import Estimate
-from theorycheck.families.sources import Noise
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.writing import latex, pretty
 
@@ -96,9 +94,7 @@ def _size(sequence: Sum) -> Size:
     """Independent matrices cannot cancel, and neither can noise (Lemma "Independent terms")."""
     if sequence.opaque:
         raise Undecided("a function or a stack can only be sampled")
-    noise: dict[Noise, sp.Expr] = {}
-    for term in sequence.sampled:
-        noise[term.matrix] = noise.get(term.matrix, 0) + term.coefficient
+    noise = sequence.noise
     formulas = [term.coefficient for term in sequence.formulas]
     size = Size.largest(map(size_of, [*formulas, *noise.values()]))
     # Noise with the same seed is not independent, so it gives no lower bound.
@@ -137,8 +133,10 @@ def _bounded(size: Size | None) -> Verdict | None:
 
 
 def _limit(a: Sum) -> tuple[Limit, Structure]:
-    if a.sampled:
+    if a.opaque:
         raise Undecided("A_t can only be sampled")
+    if a.sampled:
+        return prove_with_noise(a), Structure()
     games = Games(a.formulas)
     limit = prove_limit(games, a.shape[0])
     return limit, find_structure(games, limit) if limit.point else Structure()

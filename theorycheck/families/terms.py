@@ -46,6 +46,15 @@ class Sum:
         """Whether a function or a stack takes part, of which only samples are known."""
         return any(not isinstance(term.matrix, Noise) for term in self.sampled)
 
+    @property
+    def noise(self) -> dict[Noise, sp.Expr]:
+        """Each source of noise, with its whole coefficient."""
+        found: dict[Noise, sp.Expr] = {}
+        for term in self.sampled:
+            if isinstance(term.matrix, Noise):
+                found[term.matrix] = found.get(term.matrix, 0) + term.coefficient
+        return found
+
     @cached_property
     def formulas(self) -> list[Term]:
         """The other terms, with linearly independent matrices: they cannot cancel each other."""

@@ -11,7 +11,7 @@ from math import gcd, lcm
 from typing import Protocol
 
 import numpy as np
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 from gmpy2 import mpq
 
 from theorycheck.core import limits
@@ -158,10 +158,19 @@ class Matrix:
             return self.exact[0][rows][:, columns], self.exact[1]
         return _printed(self.floats[rows][:, columns])
 
+    def rational(self, columns: Index = slice(None)) -> fmpq_mat:
+        numerators, denominator = self.exact
+        return fmpq_mat(to_flint(numerators[:, columns])) / denominator
+
     def shifted(self, amount: Fraction) -> Matrix:
         numerators, denominator = self.exact
         common = lcm(denominator, amount.denominator)
         return Matrix(numerators * (common // denominator) + int(amount * common), common)
+
+    @cached_property
+    def from_corner(self) -> Matrix:
+        """With the first entry taken off all entries."""
+        return self.shifted(-self[0, 0])
 
     def __neg__(self) -> Matrix:
         return Matrix(-self.floats) if self.from_floats else Matrix(-self.exact[0], self.exact[1])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from theorycheck.core.errors import Undecided
 from theorycheck.games.matrix import to_flint
 
 # Entries are integers, or polynomials that an eventual sign orders as if they were.
@@ -44,6 +45,8 @@ class Tableau:
 
     def _ratio_test(self, tops: list, bottoms: list, labels: list[int]) -> int:
         usable = [k for k in np.argsort(labels).tolist() if self.sign(bottoms[k]) > 0]
+        if not usable:
+            raise Undecided("the signs contradict each other, so a class of rounds may be empty")
         best = usable[0]
         for k in usable[1:]:
             if self.sign(tops[k] * bottoms[best] - tops[best] * bottoms[k]) < 0:

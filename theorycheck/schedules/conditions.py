@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 import sympy as sp
 
+from theorycheck.asymptotics.bounds import is_summable
 from theorycheck.asymptotics.growth import Growth
-from theorycheck.asymptotics.scale import LOG, T
+from theorycheck.asymptotics.scale import LOG, Scale, T
+from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import THETA
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof, unknown
@@ -31,6 +33,19 @@ class Condition:
             return growth.converges(self.power, self.extra.value)
         return compare(self.extra.value, least_extra(growth)) > 0
 
+    def converges_for(self, tail: Tail, step: Scale) -> bool:
+        """The same for steps of this order, on a class that is as thick as it can be."""
+        term, m = step**self.power, self.extra
+        if m.value == sp.oo:
+            return term.exponent != sp.oo
+        if m.attained:
+            return is_summable(tail, term * T**-m.value)
+        return compare((term * tail.density).exponent, m.value - 1) < 0
+
+    def verdict(self, converges: bool, reason: str, tex: str | None = None) -> Verdict:
+        found = proof(converges == self.should_converge, reason, tex)
+        return found if found.proved else replace(found, remedy=self.remedy)
+
 
 def least_extra(growth: Growth) -> sp.Expr:
     """Σ t^(−m)/λ_t converges on the class for every m above this, and for none below."""
@@ -38,9 +53,7 @@ def least_extra(growth: Growth) -> sp.Expr:
         raise Undecided("the exponent of λ_t oscillates")
     if not growth.tail.recurs(thick=True):
         raise Undecided(f"it is not known how often {growth.tail}")
-    sparse = growth.tail.sparse if growth.tail.on_sparse else None
-    count = sp.S.One if not sparse else sp.S.Zero if sparse.powers else sp.Rational(1, sparse.order)
-    return count - growth.scale.exponent
+    return 1 + growth.tail.density.exponent - growth.scale.exponent
 
 
 def conditions(m: Exponent) -> dict[str, Condition]:
@@ -124,12 +137,11 @@ def _argue(
         tex_ending = rf" by comparison with $\sum_t {latex(term)}${where}"
     else:
         ending = tex_ending = " by comparison on each class of rounds"
-    verdict = proof(
-        converges == condition.should_converge,
+    return condition.verdict(
+        converges,
         f"λ_t = {classes}, so {condition.text} {verb}{ending}",
         rf"We have $\lambda_t =$ {tex_classes}, so ${condition.tex}$ {verb}{tex_ending}.",
     )
-    return verdict if verdict.proved else replace(verdict, remedy=condition.remedy)
 
 
 def regular_exponent(growths: list[Growth]) -> sp.Expr | None:

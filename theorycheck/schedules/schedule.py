@@ -1,6 +1,7 @@
 """Does a schedule meet Assumption 1?"""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import sympy as sp
@@ -23,6 +24,7 @@ from theorycheck.schedules.conditions import conditions, decide
 from theorycheck.schedules.exponent import Exponent
 from theorycheck.schedules.inequalities import Cases, both, holds
 from theorycheck.schedules.region import drift_region, positive_leads, regions
+from theorycheck.schedules.steps import Steps
 
 SERIES = ("steps_diverge", "squares_converge", "drift_converges")
 ALL_HOLD = "all three conditions hold"
@@ -72,6 +74,8 @@ def judge(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
         result = undecided(f"λ_t is not decided: {error}")
     if expr.free_symbols - {t}:
         return result
+    with suppress(Undecided):
+        result = within(limits.SCHEDULE_SECONDS / 3, lambda: _by_bounds(result))
     try:
         details = within(limits.SCHEDULE_SECONDS / 3, lambda: _details(result))
     except Undecided as error:
@@ -130,10 +134,29 @@ def _without_parameters(result: ScheduleAnalysis) -> ScheduleAnalysis:
         first_two = all_of([verdicts[name] for name in SERIES[:2]], "")
         if first_two.status != "unknown":
             result = replace(result, region=region if first_two.proved else sp.false)
-    overall = all_of(list(verdicts.values()), ALL_HOLD)
+    return _with_series(result, verdicts)
+
+
+def _by_bounds(result: ScheduleAnalysis) -> ScheduleAnalysis:
+    """A series that the growth of λ_t leaves open may yield to a bound on one side."""
+    m = result.eps.smaller(result.q)
+    verdicts = {name: getattr(result, name) for name in SERIES}
+    waiting = {
+        name: series
+        for name, series in conditions(m).items()
+        if verdicts[name].status == "unknown" and not series.extra.value.free_symbols
+    }
+    if not waiting:
+        return result
+    steps = Steps(result.formula)
+    verdicts |= {name: found for name, one in waiting.items() if (found := steps.decide(one)).basis}
+    return _with_series(result, verdicts)
+
+
+def _with_series(result: ScheduleAnalysis, verdicts: dict[str, Verdict]) -> ScheduleAnalysis:
     return replace(
         result,
-        assumption1=overall,
+        assumption1=all_of(list(verdicts.values()), ALL_HOLD),
         steps_diverge=verdicts["steps_diverge"],
         squares_converge=verdicts["squares_converge"],
         drift_converges=verdicts["drift_converges"],

@@ -8,6 +8,8 @@ fractions confirm.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -17,7 +19,7 @@ from theorycheck.formula.balls import enclosure, value_at
 from theorycheck.games.nash import NashSet
 from theorycheck.games.solve import approximate
 
-_MOST_REGIMES, _SAMPLES = 12, 4
+_MOST_REGIMES, _SMALL = 40, 400
 
 
 @dataclass(frozen=True)
@@ -38,31 +40,42 @@ class Cluster:
 
 def clearly_apart(regimes: list[Regime]) -> list[Regime] | None:
     """Regimes whose limit games have no common optimal strategy, if some are found."""
-    reach = sum(abs(matrix.floats).max() for matrix in regimes[0].games.matrices)
-    clusters, blocks = [], []
-    for cluster in (found for regime in regimes[:_MOST_REGIMES] for found in _clusters(regime)):
-        clusters.append(cluster)
-        blocks.append((cluster.game.matrix.floats - float(cluster.game.value)) / reach)
-        if len(blocks) > 1 and (guess := approximate((np.hstack(blocks) + 2) / 4)):
-            shares = np.maximum(guess[1], 0).reshape(len(blocks), -1)
-            used = [(one, y) for one, y in zip(clusters, shares) if y.any()]
-            if np.min(sum(one.least_excess(y) for one, y in used)) > 0:
-                return [one.regime for one, _ in used]
+    found = (one for regime in regimes[:_MOST_REGIMES] for one in _clusters(regime))
+    clusters: list[Cluster] = []
+    while more := list(islice(found, max(2, len(clusters)))):
+        clusters += more
+        if separation := separate(clusters):
+            return [one.regime for one in separation.clusters]
     return None
 
 
+class Separation(NamedTuple):
+    """Every strategy has at least this `gap` in one of the true games near these `clusters`."""
+
+    gap: Fraction
+    clusters: list[Cluster]
+
+
+def separate(clusters: list[Cluster]) -> Separation | None:
+    excesses = np.hstack([one.game.matrix.floats - float(one.game.value) for one in clusters])
+    if not (guess := approximate((excesses / (abs(excesses).max() or 1) + 1) / 2)):
+        return None
+    shares = np.maximum(guess[1], 0).reshape(len(clusters), -1)
+    used = [(one, y) for one, y in zip(clusters, shares) if y.any()]
+    least = np.min(sum(one.least_excess(y) for one, y in used))
+    total = sum(map(Fraction, shares.ravel().tolist()))
+    return Separation(least / total, [one for one, _ in used]) if least > 0 else None
+
+
 def _clusters(regime: Regime) -> Iterator[Cluster]:
-    tail = regime.tail
     symbols = set().union(*(weight.free_symbols for weight in regime.direction))
-    if not tail.recurs() or not tail.wobbles.dense(symbols):
-        return
-    if symbols and (tail.guards or tail.on_sparse):
-        return  # these rounds may keep away from a part of the box
-    for sample in tail.wobbles.samples(symbols, _SAMPLES):
-        yield _rounded(regime, [weight.xreplace(sample) for weight in regime.direction])
+    is_small = regime.games.matrices[0].floats.size <= _SMALL
+    count = 1 if not symbols else 30 if is_small else 4
+    for sample in islice(regime.tail.visited(symbols), count):
+        yield cluster(regime, [weight.xreplace(sample) for weight in regime.direction])
 
 
-def _rounded(regime: Regime, weights: list[sp.Expr]) -> Cluster:
+def cluster(regime: Regime, weights: list[sp.Expr]) -> Cluster:
     near = tuple(map(rounded, weights))
     error = Fraction(0)
     for weight, guess, matrix in zip(weights, near, regime.games.matrices):

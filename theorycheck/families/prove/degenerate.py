@@ -1,41 +1,120 @@
 """The general proof, for families whose limit game does not tell where the Nash sets go."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+from typing import NamedTuple
 
 import sympy as sp
 
+from theorycheck.asymptotics.bounds import at_most
+from theorycheck.asymptotics.guards import ends, is_empty
 from theorycheck.asymptotics.scale import ONE, Scale
 from theorycheck.asymptotics.size import Size, size_on
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE
 from theorycheck.core.errors import Undecided
 from theorycheck.families.limit import Limit
-from theorycheck.families.prove.germs import MovingGame, Ring
+from theorycheck.families.prove.germs import MovingGame, Oscillates, Ring
 from theorycheck.families.prove.regimes import Regime, rounded
 from theorycheck.formula.writing import pretty
 from theorycheck.games.simplex import deepest
 
 Level = tuple[Scale, list[sp.Expr]]
-_LARGEST = 2_500
+_LARGEST, _MOST_GUARDS = 2_500, 8
 
 
-def prove_in_general(regimes: list[Regime]) -> Limit:
+def prove_in_general(regimes: list[Regime], witnesses: list[Regime]) -> Limit:
+    """The `regimes` cover the rounds, and the `witnesses` add lower bounds."""
     rows, columns = regimes[0].games.matrices[0].shape
     if rows * columns > _LARGEST:
         raise Undecided(f"the limit game is degenerate and has more than {_LARGEST:,} entries")
-    games = [MovingGame(regime) for regime in regimes]
-    for game in games:
+    games = solved(regimes)
+    probes = []
+    for witness in witnesses:
+        with suppress(Undecided):
+            probes.append(MovingGame(witness))
+    for game in (*games, *probes):
         if game.unique and game.tail.recurs():
-            return _follow(game, game.unique, games)
-    return _cut(games)
+            with suppress(Undecided):
+                return _follow(game, game.unique, games, probes)
+    return _cut(games, probes)
 
 
-def _distance(game: MovingGame, point: list[sp.Expr]) -> tuple[Size, list[sp.Expr]]:
-    cut = game.separate(point)
-    return size_on(game.tail, sp.together(sum(a * x for a, x in zip(cut, point)))), cut
+def solved(regimes: list[Regime]) -> list[MovingGame]:
+    """The rounds are split wherever the simplex method meets a sign that oscillates."""
+    games, waiting = [], list(regimes)
+    while waiting:
+        regime = waiting.pop(0)
+        try:
+            games.append(MovingGame(regime))
+        except Oscillates as sign:
+            waiting += _sides(regime, sign)
+    return games
 
 
-def _follow(leader: MovingGame, path: list[sp.Expr], games: list[MovingGame]) -> Limit:
+def _sides(regime: Regime, sign: Oscillates) -> list[Regime]:
+    guards = regime.tail.guards
+    if len(guards) >= _MOST_GUARDS or regime.tail.pin:
+        raise Undecided(str(sign))
+    sides = ((sign.formula, frozenset({one})) for one in sorted(sign.signs, reverse=True))
+    tails = (replace(regime.tail, guards=(*guards, side)) for side in sides)
+    return [replace(regime, tail=tail) for tail in tails if not is_empty(tail)]
+
+
+class Miss(NamedTuple):
+    """On this class a point is that far from the Nash sets, as the cut shows."""
+
+    tail: Tail
+    size: Size
+    cut: list[sp.Expr]
+
+
+def _misses(games: list[MovingGame], point: list[sp.Expr]) -> Iterator[Miss]:
+    for game in games:
+        if game.unique:
+            gaps = (weight - x for weight, x in zip(game.unique, point))
+            with suppress(Undecided):
+                yield Miss(game.tail, Size.largest(_size(game.tail, gap) for gap in gaps), [])
+                continue
+        yield from _separated(game, point)
+
+
+def _separated(game: MovingGame, point: list[sp.Expr]) -> Iterator[Miss]:
+    try:
+        cut = game.separate(point)
+    except Oscillates as sign:
+        for part in solved(_sides(game.regime, sign)):
+            yield from _separated(part, point)
+    else:
+        yield Miss(game.tail, _size(game.tail, sum(a * x for a, x in zip(cut, point))), cut)
+
+
+def _size(tail: Tail, expr: sp.Expr) -> Size:
+    """The guards may keep a formula far smaller than its series says."""
+    sizes = []
+    with suppress(Undecided):
+        sizes.append(size_on(tail, sp.together(expr)))
+    for values in ends(tail, expr) if not sizes or sizes[0].upper != sizes[0].lower else ():
+        with suppress(Undecided):
+            sizes.append(Size.largest(Size(at_most(tail, value)) for value in values))
+    if not sizes:
+        raise Undecided("the distance to the Nash sets has no bound on a class of rounds")
+    uppers = [size.upper for size in sizes]
+    return Size(None if None in uppers else min(filter(None, uppers)), sizes[0].lower)
+
+
+def _probed(probes: list[MovingGame], point: list[sp.Expr]) -> Iterator[Miss]:
+    for probe in probes:
+        with suppress(Undecided):
+            for miss in _separated(probe, point):
+                yield miss._replace(size=Size(miss.size.lower, miss.size.lower))
+
+
+def _follow(
+    leader: MovingGame, path: list[sp.Expr], games: list[MovingGame], probes: list[MovingGame]
+) -> Limit:
     """A unique optimal strategy leaves one candidate: its limit."""
     tail, point = leader.tail, []
     for i, weight in enumerate(path, 1):
@@ -51,16 +130,12 @@ def _follow(leader: MovingGame, path: list[sp.Expr], games: list[MovingGame]) ->
             raise Undecided("it is not settled whether the optimal strategy keeps oscillating")
         point.append(limit)
     sizes = []
-    for game in games:
-        if game.unique:
-            gaps = (sp.together(weight - x) for weight, x in zip(game.unique, point))
-            sizes.append(Size.largest(size_on(game.tail, gap) for gap in gaps))
-        else:
-            sizes.append(_distance(game, point)[0])
-        if sizes[-1].lower == ONE:
+    for miss in chain(_probed(probes, point), _misses(games, point)):
+        if miss.size.lower == ONE:
             shown = ", ".join(map(pretty, point))
-            witness = f"the Nash sets tend to ({shown}) for {tail}, but not for {game.tail}"
+            witness = f"the Nash sets tend to ({shown}) for {tail}, but not for {miss.tail}"
             return Limit(None, witness=witness)
+        sizes.append(miss.size)
     return _limit(point, Size.largest(sizes))
 
 
@@ -70,7 +145,7 @@ def _limit(point: list[sp.Expr], distance: Size) -> Limit:
     return Limit(tuple(point), distance)
 
 
-def _cut(games: list[MovingGame]) -> Limit:
+def _cut(games: list[MovingGame], probes: list[MovingGame]) -> Limit:
     """Inequalities that are valid on the Nash sets bound how well any point can do.
 
     Lemma "Cutting planes" gives that bound, and shows that the loop ends.
@@ -82,21 +157,22 @@ def _cut(games: list[MovingGame]) -> Limit:
         if bound == ONE:
             classes = "; ".join(dict.fromkeys(str(game.tail) for game in games[:6]))
             return Limit(None, witness=f"no strategy stays near all the Nash sets ({classes})")
-        found = [_distance(game, point) for game in games]
-        upper = Size.largest(size for size, _ in found).upper
+        found = [miss for game in games for miss in _separated(game, point)]
+        upper = Size.largest(miss.size for miss in found).upper
         fresh = [
-            (game, cut)
-            for game, (size, cut) in zip(games, found)
+            (tail, cut)
+            for tail, size, cut in (*found, *_probed(probes, point))
             if size.upper
             and (bound is None or size.upper > bound)
-            and game.tail.recurs()
-            and (game, *cut) not in seen
+            and tail.recurs()
+            and (tail, *cut) not in seen
         ]
         if not fresh:
             return _limit(point, Size(upper, bound))
-        for game, cut in fresh:
-            seen.add((game, *cut))
-            cuts.append(list(_levels(game.tail, cut)))
+        for tail, cut in fresh:
+            seen.add((tail, *cut))
+            with suppress(Undecided):
+                cuts.append(list(_levels(tail, cut)))
 
 
 def _levels(tail: Tail, cut: list[sp.Expr]) -> Iterator[Level]:

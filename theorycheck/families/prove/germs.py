@@ -5,17 +5,27 @@ asymptotics for each sign. Its final basis is then optimal in every late round o
 (Lemma "Eventual simplex").
 """
 
-from functools import cached_property
+from math import prod
 
 import numpy as np
 import sympy as sp
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from theorycheck.asymptotics.guards import signs_between
 from theorycheck.asymptotics.tail import Tail
+from theorycheck.asymptotics.wobbles import ZERO, Signs
 from theorycheck.core.errors import Undecided
 from theorycheck.families.prove.regimes import Regime
 from theorycheck.games.matrix import support
 from theorycheck.games.simplex import Tableau
+
+
+class Oscillates(Undecided):
+    """The `formula` may take each of these `signs`. On each side the work can go on."""
+
+    def __init__(self, formula: sp.Expr, signs: Signs) -> None:
+        super().__init__("the optimal supports may keep changing as an entry oscillates")
+        self.formula, self.signs = formula, signs
 
 
 class Ring:
@@ -47,11 +57,22 @@ class Ring:
             constant = polynomial.coeffs()[0] if polynomial != 0 else 0
             return (constant > 0) - (constant < 0)
         if (key := str(polynomial)) not in self._signs:
-            signs = self.tail.signs(self.formula(polynomial))
-            if len(signs) > 1:
-                raise Undecided("the optimal supports may keep changing as an entry oscillates")
-            self._signs[key] = min(signs)
+            signs = signs_between(self.tail, self.formula(polynomial))
+            self._signs[key] = min(signs) if len(signs) == 1 else self._by_factors(polynomial)
         return self._signs[key]
+
+    def _by_factors(self, polynomial: fmpq_mpoly) -> int:
+        constant, factors = polynomial.factor()
+        found = [
+            (signs_between(self.tail, formula := self.formula(factor)), formula, int(power))
+            for factor, power in factors
+        ]
+        if any(signs == ZERO for signs, _, _ in found):
+            return 0
+        for signs, formula, _ in found:
+            if len(signs) != 1:
+                raise Oscillates(formula, signs)
+        return prod(min(signs) ** power for signs, _, power in found) * (1 if constant > 0 else -1)
 
 
 class MovingGame:
@@ -81,13 +102,18 @@ class MovingGame:
         if not self.tableau.enter(support(guess.y), support(guess.x)):
             self.tableau = self._fresh()
         self.tableau.maximise()
+        self.unique = self._unique()
+        self._shift = shift
+
+    @property
+    def value(self) -> sp.Expr:
+        return self._ratio(self.ring, self.tableau.scale, self.tableau.value) - self._shift
 
     def _fresh(self) -> Tableau:
         one = self.ring.rows[0][0] * 0 + 1
         return Tableau(self.ring.rows, [one] * self.n, [one] * self.m, self.ring.sign)
 
-    @cached_property
-    def unique(self) -> list[sp.Expr] | None:
+    def _unique(self) -> list[sp.Expr] | None:
         """The optimal strategy as formulas, where the reduced costs show it to be the only one."""
         if not all(self.ring.sign(cost) > 0 for cost in self.tableau.rows[-1][:-1]):
             return None
@@ -122,6 +148,8 @@ class MovingGame:
         ring = Ring(self.tail, [*rows, [0] * m + [1] * 2 * m, objective])
         *a, b, c = ring.rows
         best = Tableau(a, b, c, ring.sign).maximise()
+        if ring.sign(best.value) == 0:
+            return [sp.S.Zero] * m
         return [
             self._ratio(ring, best.primal[i] - best.primal[m + i], best.scale) for i in range(m)
         ]

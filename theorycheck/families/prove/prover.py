@@ -1,45 +1,77 @@
 """Find X* for all t. Short arguments that scale to large games come before the general one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations
 
 import numpy as np
 import sympy as sp
 
+from theorycheck.asymptotics.guards import is_empty
 from theorycheck.asymptotics.size import Size
 from theorycheck.core.errors import Undecided
 from theorycheck.families.limit import Limit, rounded_point
 from theorycheck.families.prove.clusters import clearly_apart
 from theorycheck.families.prove.degenerate import prove_in_general
+from theorycheck.families.prove.first_order import by_first_order
 from theorycheck.families.prove.regimes import Games, Regime
-from theorycheck.families.terms import Term, independent
-from theorycheck.games.matrix import Matrix, Vector, integers, support
+from theorycheck.games.matrix import Matrix, Vector, support
 from theorycheck.games.nash import NashSet
 
 
 def prove_limit(games: Games, rows: int) -> Limit:
+    try:
+        return _on_all_rounds(games, rows)
+    except Undecided:
+        if apart := _apart(games.witnesses):
+            return disjoint(apart)
+        raise
+
+
+def _on_all_rounds(games: Games, rows: int) -> Limit:
     regimes = games.regimes
     if not regimes:
         simplex = NashSet(Matrix(np.zeros((rows, 1))))
         return Limit((sp.Rational(1, rows),) * rows, whole=simplex, whole_is_all=True)
-    # X* lies in the Nash set of every limit game (Lemma "Limit games").
-    exact = {regime.limit: regime for regime in regimes if regime.limit is not None}
-    common = intersection(list(exact)) if exact else None
-    if exact and common is None and (apart := _exactly_apart(regimes)):
-        return _disjoint(apart)
-    if any(regime.limit is None for regime in regimes) and (apart := clearly_apart(regimes)):
-        return _disjoint(apart)
-    for point in _candidates(regimes, common):
-        sizes = [_distance(regime, point) for regime in regimes]
-        if None not in sizes:
-            return _limit_at(point, dict(zip(regimes, filter(None, sizes))), common)
+    if found := _by_short_arguments(regimes, games):
+        return found
+    if (finer := games.finer_regimes()) is not regimes:
+        regimes = [regime for regime in finer if not is_empty(regime.tail)]
+        if found := _by_short_arguments(regimes, games):
+            return found
+    if games.witnesses and (apart := _apart([*games.witnesses, *regimes])):
+        return disjoint(apart)
     try:
-        return prove_in_general(regimes)
+        return by_first_order(regimes) or prove_in_general(regimes, games.witnesses)
     except Undecided:
         if len({tuple(r.direction) for r in regimes}) > 1 or not all(r.constant for r in regimes):
             raise
     # A fixed game is its own limit, even when its irrational equilibrium can only be rounded.
     return Limit(rounded_point(regimes[0].snapshot(10**6).solution.x))
+
+
+def _by_short_arguments(regimes: list[Regime], games: Games) -> Limit | None:
+    # X* lies in the Nash set of every limit game (Lemma "Limit games").
+    exact = list(dict.fromkeys(r.limit for r in regimes if r.limit is not None))
+    common = intersection(exact) if exact else None
+    if (common is None or any(r.limit is None for r in regimes)) and (apart := _apart(regimes)):
+        return disjoint(apart)
+    for point in _candidates(regimes, common):
+        sizes = [_distance(regime, point) for regime in regimes]
+        if None in sizes:
+            continue
+        distances = dict(zip(regimes, filter(None, sizes)))
+        if not Size.largest(distances.values()).exact:
+            for witness in games.witnesses:
+                with suppress(Undecided):
+                    distances[witness] = Size(None, (_distance(witness, point) or Size()).lower)
+        return _limit_at(point, distances, common)
+    return None
+
+
+def _apart(regimes: list[Regime]) -> list[Regime] | None:
+    is_exact = all(regime.limit is not None for regime in regimes)
+    return _exactly_apart(regimes) or (None if is_exact else clearly_apart(regimes))
 
 
 def _exactly_apart(regimes: list[Regime]) -> list[Regime] | None:
@@ -80,7 +112,7 @@ def intersection(sets: list[NashSet]) -> NashSet | None:
     return joined if joined.value == 0 else None
 
 
-def _disjoint(regimes: list[Regime]) -> Limit:
+def disjoint(regimes: list[Regime]) -> Limit:
     classes = list(dict.fromkeys(str(regime.tail) for regime in regimes))
     which = "Nash sets" if all(regime.constant for regime in regimes) else "limits of the Nash sets"
     if len(classes) == 1:
@@ -100,7 +132,7 @@ def _candidates(regimes: list[Regime], common: NashSet | None) -> Iterator[Vecto
 
 def _distance(regime: Regime, point: Vector) -> Size | None:
     """The order of dist(point, Nash set), where a short argument gives it."""
-    limit, matrices = regime.limit, regime.games.matrices
+    limit = regime.limit
     if limit is not None:
         if point not in limit:
             return None
@@ -109,19 +141,11 @@ def _distance(regime: Regime, point: Vector) -> Size | None:
         if limit.solution.nondegenerate:
             # The distance has the order of the differences between the payoffs that should be
             # equal (Lemma "Non-degenerate limit").
-            replies = support(limit.opponent)
-            payoffs = (np.array(matrix.against(point))[replies] for matrix in matrices)
-            differences = [_row(p - p[0]) for p in payoffs]
-            terms = independent(list(map(Term, regime.coefficients, differences)))
-            size = regime.relative([term.coefficient for term in terms])
+            size = regime.differences(point, support(limit.opponent))
+            # Where the class may be finite, another point may do as well.
             return size if size.upper is None or regime.tail.recurs() else None
     opponent = regime.snapshot(10**6).opponent
     return Size() if _saddle(regime, point, opponent) else None
-
-
-def _row(values: np.ndarray) -> Matrix:
-    numerators, denominator = integers(values)
-    return Matrix(numerators.reshape(1, -1), denominator)
 
 
 def _saddle(regime: Regime, x: Vector, y: Vector) -> bool:

@@ -2,26 +2,46 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
+import numpy as np
 import sympy as sp
 
-from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches
+from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches, with_cases
+from theorycheck.asymptotics.identities import steadied
 from theorycheck.asymptotics.periodic import likely_period
 from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import Size, size_on
 from theorycheck.asymptotics.tail import Tail
+from theorycheck.asymptotics.witnesses import witnesses
 from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, ZERO
 from theorycheck.core import limits
 from theorycheck.core.errors import Undecided
 from theorycheck.families.terms import Term, independent
 from theorycheck.formula.balls import binary, value_at
 from theorycheck.formula.nodes import t
-from theorycheck.games.matrix import Matrix
+from theorycheck.games.matrix import Matrix, Vector, integers
 from theorycheck.games.nash import NashSet
+
+_TRIED_ROUNDS = 30
+Combination = tuple[tuple[Fraction, Matrix], ...]
+
+
+@lru_cache(maxsize=4)
+def _solved(combination: Combination) -> NashSet:
+    """A_t and C_t often have the same limit."""
+    return NashSet(Matrix.combine(*zip(*combination)))
+
+
+def _branches(coefficients: tuple[sp.Expr, ...]) -> list[Branch]:
+    if likely_period(coefficients) <= limits.PERIOD:
+        with suppress(Undecided):
+            return list(branches(coefficients))
+    return list(branches(coefficients, SHORT_PERIOD))
 
 
 class Games:
@@ -29,31 +49,52 @@ class Games:
 
     def __init__(self, terms: list[Term]) -> None:
         # Adding a number to every entry changes no Nash set.
-        shifted = [replace(f, matrix=f.matrix.shifted(-f.matrix[0, 0])) for f in terms]
-        self.terms = independent(shifted)
+        self.terms = independent([replace(f, matrix=f.matrix.from_corner) for f in terms])
         self.matrices = [term.matrix for term in self.terms]
-        self._solved: dict[tuple[Fraction, ...], NashSet] = {}
+        self.coefficients = tuple(term.coefficient for term in self.terms)
+        self._solved: dict[Combination, NashSet] = {}
 
-    def nash(self, weights: tuple[Fraction, ...]) -> NashSet:
-        size = max(map(abs, weights)) or 1
-        key = tuple(weight / size for weight in weights)
-        if key not in self._solved:
-            self._solved[key] = NashSet(Matrix.combine(key, self.matrices))
+    def nash(self, weights: Iterable[Fraction]) -> NashSet:
+        size = max(map(abs, weights := tuple(weights))) or 1
+        used = tuple((w / size, matrix) for w, matrix in zip(weights, self.matrices) if w)
+        if (key := used or ((Fraction(0), self.matrices[0]),)) not in self._solved:
+            self._solved[key] = _solved(key)
         return self._solved[key]
 
     @cached_property
     def branches(self) -> list[Branch]:
-        coefficients = tuple(term.coefficient for term in self.terms)
-        if likely_period(coefficients) <= limits.PERIOD:
-            with suppress(Undecided):
-                return list(branches(coefficients))
-        return list(branches(coefficients, SHORT_PERIOD))
+        return _branches(self.coefficients)
 
     @cached_property
     def regimes(self) -> list[Regime]:
-        """Classes in which the game is zero are left out, since there every strategy is optimal."""
+        """They cover all late rounds in which the game is not zero, and so has a Nash set that
+        leaves some strategy out."""
+        return self._regimes(self.branches)
+
+    @cached_property
+    def magnitude(self) -> Scale | None:
+        """The game is Θ(magnitude) in all late rounds, where that is known."""
+        covers = [regime.tail for regime in self.regimes] == [tail for tail, _ in self.branches]
+        found = {regime.magnitude for regime in self.regimes}
+        return found.pop() if covers and len(found) == 1 else None
+
+    def finer_regimes(self) -> list[Regime]:
+        """The same, with no maximum, minimum or absolute value left in them."""
+        cased = tuple(map(with_cases, self.coefficients))
+        return self.regimes if cased == self.coefficients else self._regimes(_branches(cased))
+
+    @cached_property
+    def witnesses(self) -> list[Regime]:
+        """Thin regimes that recur."""
         found = []
-        for tail, coefficients in self.branches:
+        for branch in witnesses(self.coefficients):
+            with suppress(Undecided):
+                found += [r for r in self._regimes([branch]) if r.direction and r.tail.recurs()]
+        return found
+
+    def _regimes(self, classes: list[Branch]) -> list[Regime]:
+        found = []
+        for tail, coefficients in classes:
             coefficients = tuple(sp.S.Zero if tail.signs(f) == ZERO else f for f in coefficients)
             if not any(f != 0 for f in coefficients):
                 continue
@@ -100,7 +141,7 @@ class Regime:
         multiples = self.lead[1]
         for multiple in multiples:
             if (signs := self.tail.wobbles.signs(multiple)) in (POSITIVE, NEGATIVE):
-                return [sp.cancel(min(signs) * m / multiple) for m in multiples]
+                return [steadied(sp.cancel(min(signs) * m / multiple)) for m in multiples]
         return multiples
 
     @cached_property
@@ -111,11 +152,19 @@ class Regime:
         return None
 
     @cached_property
+    def unit(self) -> sp.Expr:
+        """The coefficients are about this multiple of the direction."""
+        k = next(k for k, weight in enumerate(self.direction) if weight != 0)
+        return self.coefficients[k] / self.direction[k]
+
+    @cached_property
+    def deviations(self) -> list[sp.Expr]:
+        return [f - w * self.unit for f, w in zip(self.coefficients, self.direction)]
+
+    @cached_property
     def remainder(self) -> Size:
         """How far the game, scaled to size one, is from the limit game."""
-        k = next(k for k, weight in enumerate(self.direction) if weight != 0)
-        unit = self.coefficients[k] / self.direction[k]
-        return self.relative([f - w * unit for f, w in zip(self.coefficients, self.direction)])
+        return self.relative(self.deviations)
 
     @property
     def constant(self) -> bool:
@@ -148,10 +197,26 @@ class Regime:
             reached = Size.largest(size_on(self.tail, f) for f in products).lower
         return Size(reached).decay == 0
 
+    def differences(self, point: Vector, replies: list[int]) -> Size:
+        """How much the payoffs of these columns differ against the point, in the leading unit."""
+        payoffs = (np.array(matrix.against(point))[replies] for matrix in self.games.matrices)
+        rows = [_row(p - p[0]) for p in payoffs]
+        terms = independent(list(map(Term, self.coefficients, rows)))
+        return self.relative([term.coefficient for term in terms])
+
     def snapshot(self, near: int) -> NashSet:
         """The Nash set of a rounded A_t: a guess, which a proof must then confirm."""
-        round_ = near - near % self.tail.period + self.tail.residue
+        tail = self.tail
+        first = near - near % tail.period + tail.residue
+        rounds = range(first, first + _TRIED_ROUNDS * tail.period, tail.period)
+        inside = (n for n in rounds if all(sp.sign(rounded(g, n)) in s for g, s in tail.guards))
+        round_ = next(inside, first)
         return self.games.nash(tuple(rounded(f, round_) for f in self.coefficients))
+
+
+def _row(values: np.ndarray) -> Matrix:
+    numerators, denominator = integers(values)
+    return Matrix(numerators.reshape(1, -1), denominator)
 
 
 def rounded(expr: sp.Expr, round_: int = 1) -> Fraction:

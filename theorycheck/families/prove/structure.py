@@ -80,9 +80,7 @@ def _sharp(games: Games, limit: Limit) -> dict:
     regimes = games.regimes
     if not games.terms:
         return {"sharp": Size()}
-    if [r.tail for r in regimes] != [tail for tail, _ in games.branches]:
-        return {}
-    if any(regime.magnitude != ONE for regime in regimes):
+    if games.magnitude != ONE:
         return {}
     if len(regimes) == 1 and regimes[0].limit is None and regimes[0].constant:
         return {"sharp": Size()}
