@@ -173,3 +173,13 @@ def test_the_checker_is_short():
     files = (ROOT / "theorycheck" / "checker").glob("*.py")
     lines = [line for file in files for line in file.read_text("utf-8").splitlines() if line]
     assert len(lines) < 1100
+
+
+def test_a_bound_on_one_side():
+    result = tc.check_schedule(step="(1 + cos(t))/t^0.75", eps=1, q=1)
+    below, above = result.steps_diverge.certificate, result.squares_converge.certificate
+    assert (below["kind"], above["classes"][0]["constant"]) == ("step", "2")
+    assert r"1/\lambda_t \le 2" in result.to_latex()
+    for certificate, step, power in ((below, "(1 + cos(t))/t^1.1", 1), (above, "3/t^0.75", 2)):
+        with pytest.raises(Rejected):
+            check_series(certificate, 1 / parse(step), Series(power), converges=power == 2)

@@ -16,12 +16,12 @@ import theorycheck as tc
         ("schedule t^a --eps 1 --q 1", 0),
         ("schedule --eps 0.2 --q 1", 0),
         ("schedule sqrt(t) --eps 1 --q 1", 1),
-        ("schedule t*(1+sin(t)) --eps 1 --q 1", 3),
+        ("schedule t^3*(1+sin(t)) --eps 1 --q 1", 3),
         ("family drifting", 0),
         ("simulate periodic --rounds 1e3", 0),
         ("verify periodic --rounds 2000 --gap 0.5", 0),
         ("verify periodic --rounds 2000 --set schedule=10", 1),
-        ("verify counterexample-sparse --rounds 100", 3),
+        ("verify counterexample-sparse --rounds 100", 1),
     ],
 )
 def test_exit_statuses_and_both_outputs(cli, command, status):

@@ -7,6 +7,7 @@ from conftest import PENNIES, RPS, outcome
 
 import theorycheck as tc
 from theorycheck import testing
+from theorycheck.core.errors import Undecided
 
 NOISE = {"uniform": [-1, 1], "shape": [2, 2], "fresh": True, "seed": 1}
 ROUNDS = np.arange(1.0, 200_001)
@@ -17,7 +18,15 @@ def family(a):
     return tc.check_family(tc.Study(A=a, matrices=matrices))
 
 
-def test_noise_that_fades_like_a_power_gives_evidence():
+@pytest.fixture
+def unproved_noise(monkeypatch):
+    def give_up(_):
+        raise Undecided("no proof")
+
+    monkeypatch.setattr("theorycheck.families.clauses.prove_with_noise", give_up)
+
+
+def test_noise_that_fades_like_a_power_gives_evidence(unproved_noise):
     result = family("P + N/sqrt(t)")
     assert outcome(result.decomposable) == ("holds", "evidence")
     assert "≈" in result.decomposable.reason and result.q == pytest.approx(0.5, abs=0.1)
@@ -41,7 +50,7 @@ def test_a_part_that_samples_would_miss_is_not_missed(lasting):
 
 
 @pytest.mark.parametrize("noise", ["N/t^0.01", "N (2 frac(sqrt(2) t) - 1)/t^0.1"])
-def test_scatter_does_not_pass_a_small_power_off_as_none(noise):
+def test_scatter_does_not_pass_a_small_power_off_as_none(noise, unproved_noise):
     assert family(f"P + {noise}/4").decomposable.status != "fails"
     assert outcome(family("P + N/4").decomposable) == ("fails", "evidence")
 

@@ -87,7 +87,7 @@ def test_assertions_explain_themselves():
 
 def test_the_search_refutes_theorem_1(cli):
     status, record, _ = cli("falsify", "--seed", 2, "--out", "found.toml", "--json")
-    assert (status, record["claim"]["basis"]) == (1, "evidence")
+    assert (status, record["claim"]["basis"]) == (1, "proof")
     result = tc.verify("found.toml")
     assert result.hypotheses.proved and result.theorem.status == "fails"
     assert min(result.study.learner.start) > 0

@@ -30,12 +30,12 @@ def test_adding_a_theorem_is_adding_a_file(tmp_path, monkeypatch):
     (tmp_path / "theorem_z.py").write_text(NEW)
     monkeypatch.setattr(results, "__path__", [*results.__path__, str(tmp_path)])
     keys = {"matrices": {"P": PENNIES, "R": RPS}, "schedule": "t^0.75", "rounds": 50}
-    result = tc.verify(tc.Study(A="P sin(t)", **keys))
+    result = tc.verify(tc.Study(A="P sin(sqrt(t))", **keys))
     assert result.guarantee_details.rests_on == ("Theorem Z",)
     assert "there are two rows" in result.theorem.reason
     result.save_report(tmp_path / "report.html")
     assert "The learner has two rows." in (tmp_path / "report.html").read_text("utf-8")
-    missing = tc.verify(tc.Study(A="R sin(t)", **keys)).guarantee_details.missing
+    missing = tc.verify(tc.Study(A="R sin(sqrt(t))", **keys)).guarantee_details.missing
     assert "two rows, for Theorem Z" in missing
     search = tc.falsify("theorem-z", games="fixed", schedules="power", examples=2)
     assert search.statement == "two rows are enough"
@@ -46,8 +46,8 @@ def test_a_result_that_guarantees_has_a_proof_and_an_inequality(theorem):
     if theorem.proof is None:
         assert theorem.key == "theorem-1"
     else:
-        assert (
-            theorem.inequalities and theorem.name in (ROOT / "proofs" / theorem.proof).read_text()
+        assert theorem.inequalities and theorem.name in (ROOT / "proofs" / theorem.proof).read_text(
+            "utf-8"
         )
 
 

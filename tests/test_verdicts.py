@@ -27,7 +27,8 @@ def test_the_papers_experiment():
 def test_a_constant_step_fails():
     result = tc.verify(tc.load_study("paper").replace(alpha=0), rounds=20_000)
     assert outcome(result.schedule.assumption1) == ("fails", "proof")
-    assert (result.guarantee, outcome(result.theorem)) == ("none", ("fails", "evidence"))
+    assert (result.guarantee, outcome(result.theorem)) == ("none", ("fails", "proof"))
+    assert outcome(result.fit.rate) == ("fails", "evidence")
 
 
 @pytest.mark.parametrize("rounds", [1000, 10_000, 100_000])
@@ -39,7 +40,9 @@ def test_a_short_run_never_refutes_a_proved_rate(rounds):
 
 
 def test_a_slow_start_is_no_counterexample():
-    result = verify(20_000, A="(2 + sin(t)) P sin(t)^2", schedule="10^6 t^0.75", start=[0.9, 0.1])
+    result = verify(
+        20_000, A="(2 + sin(t)) P sin(sqrt(t))^2", schedule="10^6 t^0.75", start=[0.9, 0.1]
+    )
     assert (result.guarantee, result.theorem.status) == ("density-one", "unknown")
 
 
@@ -51,7 +54,7 @@ def test_a_perturbation_that_still_dominates_is_no_counterexample():
         "start": ["4/11", "1/11", "6/11"],
     }
     result = verify(2**20, matrices=matrices, schedule="t^(17/24)", **game)
-    assert (result.guarantee, result.theorem.status) == ("density-one", "unknown")
+    assert result.theorem.proved and result.fit.rate.status == "unknown"
 
 
 def test_fifty_digits_fit_the_rate():
@@ -63,7 +66,7 @@ def test_fifty_digits_fit_the_rate():
 @pytest.mark.parametrize("name", [n for n in shipped.names() if n.startswith("counterexample")])
 def test_counterexamples(name):
     result = tc.verify(name)
-    assert result.hypotheses.proved and outcome(result.theorem) == ("fails", "evidence")
+    assert result.hypotheses.proved and outcome(result.fit.rate) == ("fails", "evidence")
     assert result.guarantee == ("none" if "boundary" in name else "density-one")
 
 
@@ -81,15 +84,15 @@ IRREGULAR = "t^0.75 log(log(t + 2))"
     [
         ({"A": "P"}, "last-iterate", "BD"),
         ({"A": "S"}, "last-iterate", "B"),
-        ({"A": "S", "schedule": OSCILLATING}, "density-one", "A"),
+        ({"A": "S", "schedule": OSCILLATING}, "last-iterate", "E"),
         ({"A": "S", "schedule": OSCILLATING, "method": "pgd"}, "last-iterate", "C"),
         ({"A": "P", "schedule": IRREGULAR}, "last-iterate", "D"),
-        ({"A": "P", "schedule": IRREGULAR, "method": "tsallis"}, "density-one", "A"),
+        ({"A": "P", "schedule": IRREGULAR, "method": "tsallis"}, "last-iterate", "E"),
         ({"A": "P/log(t + 1)"}, "last-iterate", "B"),
-        ({"A": "P (2 + sin(t))/log(t + 1)"}, "density-one", "A"),
+        ({"A": "P (2 + sin(t))/log(t + 1)"}, "last-iterate", "E"),
         ({"A": "P (2 + sin(t))"}, "last-iterate", "D"),
-        ({"A": "P sin(t)", "method": "pgd"}, "density-one", "A"),
-        ({"A": "P (2 + sin(t))/t^0.1"}, "density-one", "A"),
+        ({"A": "P sin(sqrt(t))", "method": "pgd"}, "density-one", "A"),
+        ({"A": "P (2 + sin(t))/t^0.1"}, "last-iterate", "E"),
         ({"A": "P (2 + sin(t))/t^0.3"}, "last-iterate", "B"),
         ({"A": [["(-1)^t", "0"], ["-(-1)^t", "0"]], "method": "pgd"}, "last-iterate", "B"),
         ({"A": "P", "start": [1, 0]}, "none", ""),
@@ -99,14 +102,15 @@ IRREGULAR = "t^0.75 log(log(t + 2))"
         ({"A": "P", "method": "log-barrier"}, "last-iterate", "B"),
         ({"A": "P", "psi": "x^3"}, "none", ""),
         ({"A": "P", "method": "ogda"}, "none", ""),
-        ({"A": "P", "E": "P/t^0.25"}, "none", ""),
+        ({"A": "P", "E": "P/t^0.25"}, "last-iterate", "E"),
         ({"A": lambda t: PENNIES}, "none", ""),
     ],
 )
 def test_guarantees(keys, level, results):
     result = verify(**keys)
     assert result.guarantee == level
-    assert result.guarantee_details.rests_on == tuple(f"Theorem {letter}" for letter in results)
+    lettered = [name[-1] for name in result.guarantee_details.rests_on if name[0] == "T"]
+    assert lettered == list(results)
     assert (
         result.theorem.proved
         == (level == "last-iterate")

@@ -8,7 +8,16 @@ import sys
 import traceback
 from collections import Counter
 
-from benchmarks.soundness import checker, families, formulas, games, regions, schedules, supports
+from benchmarks.soundness import (
+    checker,
+    conclusions,
+    families,
+    formulas,
+    games,
+    regions,
+    schedules,
+    supports,
+)
 
 # Each campaign, with the number of inputs in a full run.
 CAMPAIGNS = {
@@ -24,6 +33,8 @@ CAMPAIGNS = {
     "families": (families.built, 2000),
     "oscillating": (supports.oscillating, 300),
     "repeated": (supports.repeated, 200),
+    "exclusive": (conclusions.exclusive, 2000),
+    "conclusions": (conclusions.against_the_truth, 500),
 }
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 
 import sympy as sp
@@ -102,6 +103,16 @@ def reached_on(tail: Tail, expr: sp.Expr, thick: bool = False) -> list[Scale]:
     with suppress(Undecided):
         return [at_least(tail, expr)] if tail.recurs(thick=thick) else []
     return []
+
+
+def limit_superior(expr: sp.Expr) -> Fraction:
+    """A number that |expr| exceeds by at most o(1)."""
+    ends = [Fraction(0)]
+    for tail, (resolved,) in branches((expr,), SHORT_PERIOD):
+        if not (series := checked_series(tail, resolved)).bounded:
+            raise Undecided("a formula is not bounded")
+        ends += map(abs, tail.wobbles.enclosure(series.parts()[1]))
+    return max(ends)
 
 
 def has_finite_sum(expr: sp.Expr) -> bool:

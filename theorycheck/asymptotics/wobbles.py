@@ -6,7 +6,7 @@ in every round (Lemma "Box"). The converse needs the rounds to come back to ever
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, product
@@ -48,6 +48,11 @@ class Wobble:
     turns: sp.Expr = sp.S.Zero
     shown: sp.Expr | None = None
     is_angle: bool = False
+
+    @property
+    def cycle(self) -> sp.Expr:
+        """By how much `scale` grows while it crosses its whole interval."""
+        return (self.high / _TURN if self.is_angle else 1) / abs(self.turns)
 
 
 @dataclass(frozen=True)
@@ -146,6 +151,23 @@ class Wobbles:
                 for half in ((cell[i][0], centre[symbols[i]]), (centre[symbols[i]], cell[i][1])):
                     cells.append([*cell[:i], half, *cell[i + 1 :]])
         return frozenset(seen)
+
+    def everywhere(self, symbols: Iterable[sp.Symbol], test: Callable[[dict], bool]) -> bool:
+        """Whether a test on balls passes on each cell of some division of the box."""
+        cells = [{symbol: self._ends(symbol) for symbol in symbols}]
+        for cell in cells:
+            with precision(64):
+                if test({s: arb(low).union(arb(high)) for s, (low, high) in cell.items()}):
+                    continue
+            if not cell or len(cells) > 600:
+                return False
+            widest = max(cell, key=lambda s: (cell[s][1] - cell[s][0]) / self._width(s))
+            low, high = cell[widest]
+            cells += [
+                cell | {widest: (low, (low + high) / 2)},
+                cell | {widest: ((low + high) / 2, high)},
+            ]
+        return True
 
     def _weak(self, coefficient: sp.Expr) -> Signs:
         """Signs of a coefficient that may touch zero, such as sin² θ or 1 + cos θ."""

@@ -30,13 +30,15 @@ def certify_schedule(found: ScheduleAnalysis, exponents_are_exact: bool = True) 
         return search.written(partial(_growth, schedule, growths))
 
     def find(verdict: Verdict, condition: Condition) -> Record | None:
-        if not found.growths or condition.extra.value.free_symbols:
+        converges = verdict.proved == condition.should_converge
+        is_unsure = not converges and condition.extra.value != 0 and not exponents_are_exact
+        if is_unsure or condition.extra.value.free_symbols or schedule.free_symbols - {t}:
             return None
+        if not found.growths:
+            return _one_sided(schedule, _series(condition), converges)
         everywhere = tuple(range(len(found.growths)))
-        if verdict.proved == condition.should_converge:
+        if converges:
             return bounds(everywhere)
-        if condition.extra.value != 0 and not exponents_are_exact:
-            return None
         # The series diverges on one class, which the checker must know to recur.
         divergent = (
             (k,)
@@ -50,7 +52,7 @@ def certify_schedule(found: ScheduleAnalysis, exponents_are_exact: bool = True) 
     verdicts = {}
     for name, condition in conditions(m).items():
         verdict = getattr(found, name)
-        series = Series(condition.power, condition.extra.value, condition.extra.attained)
+        series = _series(condition)
         converges = verdict.proved == condition.should_converge
         check = partial(check_series, schedule=schedule, series=series, converges=converges)
         verdicts[name] = certified(verdict, partial(find, verdict, condition), check)
@@ -71,6 +73,28 @@ def certify_schedule(found: ScheduleAnalysis, exponents_are_exact: bool = True) 
             partial(check_monotone, schedule=schedule, rises=rises),
         ),
     )
+
+
+def _series(condition: Condition) -> Series:
+    return Series(condition.power, condition.extra.value, condition.extra.attained)
+
+
+def _one_sided(schedule: sp.Expr, series: Series, converges: bool) -> Record | None:
+    def attempt(classes: list[Record], head: Record) -> Record:
+        parts = []
+        for rounds in classes:
+            step = search.on(head, rounds)(1 / schedule)
+            ratio = step.over(step.order)
+            constant = search.above(abs(ratio)) if converges else search.below(ratio)
+            parts.append({"rounds": rounds, "order": search.text(step.order), "constant": constant})
+        check_series(
+            head | (rest := {"kind": "step", "classes": parts}), schedule, series, converges
+        )
+        return rest
+
+    singles = ([rounds] for rounds in search.witnesses([schedule]))
+    choices = search.covers([schedule]) if converges else singles
+    return search.first_written((partial(attempt, classes) for classes in choices), (3,))
 
 
 def _growth(schedule: sp.Expr, growths: list[Growth], head: Record) -> Record:

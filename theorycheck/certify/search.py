@@ -11,11 +11,14 @@ from functools import cache, reduce
 import sympy as sp
 
 from theorycheck.asymptotics.branches import SHORT_PERIOD, branches
+from theorycheck.asymptotics.periodic import likely_period, telling_rounds
+from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.checker import reading
 from theorycheck.checker.evaluation import Evaluation
 from theorycheck.checker.monomials import Monomial
 from theorycheck.checker.rejection import Rejected, require
+from theorycheck.checker.rounds import LONGEST_PERIOD
 from theorycheck.core import limits
 from theorycheck.core.budget import within
 from theorycheck.core.errors import InputError, Undecided
@@ -166,6 +169,10 @@ def witnesses(formulas: Iterable[sp.Expr]) -> Iterator[Record]:
     formulas = tuple(formulas)
     for cover in covers(formulas):
         yield from cover[:24]
+    if (sparse := Sparse.inside(*formulas)) and sparse.is_plain:
+        yield saved(Tail(sparse=sparse, on_sparse=True))
+    if SHORT_PERIOD < (period := likely_period(formulas)) <= LONGEST_PERIOD:
+        yield from (saved(Tail(period, residue)) for residue in telling_rounds(formulas)[:24])
     waves = {wave for formula in formulas for wave in formula.atoms(sp.sin, sp.cos) if wave.has(t)}
     angles = set()
     for wave in waves:

@@ -41,15 +41,16 @@ class Evaluation:
         require(len(terms) == 1 and terms[0][1] == 1, f"{expr} is a product of powers")
         return terms[0][0]
 
-    def require_recurring(self) -> None:
-        """The class has infinitely many rounds."""
+    def require_recurring(self, thick: bool = False) -> None:
+        """The class has infinitely many rounds. If `thick`, an arc keeps a fixed share of them."""
         rounds = self.rounds
         if rounds.on_sparse:
             require(rounds.period == 1 and not rounds.arc, "the sparse rounds meet the class")
         if rounds.arc:
             order, c = self._angle
             # The angle goes round in ever smaller steps, or is equidistributed by Weyl's theorem.
-            is_slow, is_weyl = ONE < order < T, order.degree and c.is_Rational
+            is_slow = ONE < order < T and (not thick or order.exponent.is_positive)
+            is_weyl = order.degree and c.is_Rational
             is_arc = rounds.arc.low < rounds.arc.high and not rounds.sparse
             require(is_arc and (is_slow or is_weyl), "the angle keeps returning to the arc")
 

@@ -98,9 +98,8 @@ def _equalised(block: list[list[arb]], right: list[arb]) -> list[arb]:
         raise Rejected("it is not shown that the basis is invertible") from None
 
 
-def _require_basis(enclose: Evaluation, part: Record, a: Sequence) -> list[list[arb]]:
-    """In each round the equilibrium is unique, with these supports. Returns the block for x."""
-    (rows, columns), game = _indices(part, a), scaled_game(enclose, a, formula(part["unit"]))
+def require_basis(game: arb_mat, rows: list[int], columns: list[int]) -> None:
+    """In each game within these balls the equilibrium is unique, with these supports."""
     sides = ((game.transpose(), rows, columns, -1), (game, columns, rows, 1))
     for matrix, own, replies, side in sides:
         block = [[matrix[reply, k] for k in own] for reply in replies]
@@ -109,6 +108,12 @@ def _require_basis(enclose: Evaluation, part: Record, a: Sequence) -> list[list[
         for other in set(range(matrix.nrows())) - set(replies):
             payoff = sum(matrix[other, k] * weight for k, weight in zip(own, weights))
             require(side * (payoff - value) > 0, "no other pure strategy is a best response")
+
+
+def _require_basis(enclose: Evaluation, part: Record, a: Sequence) -> list[list[arb]]:
+    """The same in each round of the class. Returns the block for x."""
+    (rows, columns), game = _indices(part, a), scaled_game(enclose, a, formula(part["unit"]))
+    require_basis(game, rows, columns)
     return [[game[i, j] for i in rows] for j in columns]
 
 

@@ -7,6 +7,7 @@ import sympy as sp
 
 from theorycheck.checker import reading
 from theorycheck.checker.evaluation import Evaluation
+from theorycheck.checker.families import SIZE
 from theorycheck.checker.monomials import Monomial, T, interval
 from theorycheck.checker.reading import ROUNDS, checking, formula
 from theorycheck.checker.rejection import require
@@ -32,6 +33,8 @@ class Series:
 def check_series(certificate: Record, schedule: sp.Expr, series: Series, converges: bool) -> None:
     """lower·growth ≤ λ_t ≤ upper·growth on each class. They must cover all rounds if the series
     is to converge; one is enough for it to diverge."""
+    if certificate.get("kind") == "step":
+        return _check_step(certificate, 1 / schedule, series, converges)
     with checking(certificate, "growth", _GROWTH):
         classes = [reading.on_class(certificate, part) for part in certificate["classes"]]
         require(classes and not any(one.rounds.arc for one in classes), "there are plain classes")
@@ -46,6 +49,25 @@ def check_series(certificate: Record, schedule: sp.Expr, series: Series, converg
             if not converges:
                 enclose.require_recurring()
             found = _converges(growth**-series.power * _density(enclose.rounds), series)
+            require(found == converges, f"the series {'converges' if converges else 'diverges'}")
+
+
+def _check_step(certificate: Record, step: sp.Expr, series: Series, converges: bool) -> None:
+    """The step is at most constant·order on every class, or else at least that on one."""
+    with checking(certificate, "step", {"classes": [SIZE | {"rounds": ROUNDS}]}):
+        classes = [reading.on_class(certificate, part) for part in certificate["classes"]]
+        require(classes, "there is a class")
+        if converges:
+            require_cover([one.rounds for one in classes])
+        for enclose, part in zip(classes, certificate["classes"]):
+            order, bound = enclose.monomial(formula(part["order"])), formula(part["constant"])
+            ratio = enclose(step).over(order)
+            if converges:
+                require(abs(ratio).high <= interval(bound).low, "the steps are that short")
+            else:
+                enclose.require_recurring(thick=True)
+                require(0 < interval(bound).high <= ratio.low, "the steps are that long")
+            found = _converges(order**series.power * _density(enclose.rounds), series)
             require(found == converges, f"the series {'converges' if converges else 'diverges'}")
 
 

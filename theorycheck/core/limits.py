@@ -20,3 +20,4 @@ LISTING_SECONDS = 10.0
 # For a run without a horizon, in units of about a nanosecond.
 RUN_WORK = 3e10
 WORKER_SECONDS = 30.0
+HYPOTHESIS_SECONDS = 10

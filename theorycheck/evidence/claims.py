@@ -27,6 +27,7 @@ def read_claim(source: Formula) -> Claim:
     """A theorem by its name, or a rate in t and lambda_t."""
     text, known = as_text(source).strip(), {theorem.key: theorem for theorem in theorems()}
     name = text.lower().replace(" ", "-").replace("_", "-")
+    name = name.removeprefix("the-").removesuffix("-theorem")
     name = {"density-one": "theorem-a"}.get(name, name)
     if name in known:
         return Claim(known[name])

@@ -31,6 +31,11 @@ class Judge:
         ahead, proved = Foresight(self.premises, trend.target), self._is_proved(trend.target)
         if proved and alone.status == "holds":
             return None
+        is_refuted = self.guarantee.refutation and trend.target.claim is None
+        if is_refuted and self.trusts_proofs:
+            return (
+                None if alone.status == "fails" else "the run has not reached its asymptotic regime"
+            )
         if ahead.changes_after(self.run.rounds):
             return "the game names a round or a period that the run has hardly reached"
         if alone.status == "holds":

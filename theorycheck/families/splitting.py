@@ -57,8 +57,10 @@ def _lasting(expr: sp.Expr) -> sp.Expr:
             series = tail.long_series(resolved, 8)
             if tail.sparse or tail.guards or (series.error and series.error.exponent >= 0):
                 return expr
-            terms = (c * scale.expr for scale, c in series.terms if scale.exponent >= 0)
-            cases.append((tail, tail.wobbles.defined(sp.Add(*terms)), resolved))
+            terms = [c * scale.expr for scale, c in series.terms if scale.exponent >= 0]
+            is_whole = series.error is None and len(terms) == len(series.terms)
+            lasting = resolved if is_whole else tail.wobbles.defined(sp.Add(*terms))
+            cases.append((tail, lasting, resolved))
     except Undecided:
         return expr
     if len({part for _, part, _ in cases}) == 1:

@@ -79,6 +79,13 @@ class Sum:
             total += evaluate(term.coefficient, rounds)[0][:, None, None] * matrices
         return total
 
+    def on_rows(self, rows: list[int]) -> Sum:
+        """Its noise has the same law, but not the same draws. It must have no function or stack."""
+        shape = len(rows), self.shape[1]
+        terms = [Term(term.coefficient, term.matrix.on_rows(rows)) for term in self.formulas]
+        terms += [Term(f, replace(source, shape=shape)) for source, f in self.noise.items()]
+        return Sum(shape, tuple(terms))
+
     def table(self) -> list[list[sp.Expr]]:
         m, n = self.shape
         return [

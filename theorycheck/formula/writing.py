@@ -3,6 +3,8 @@
 import keyword
 
 import sympy as sp
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.printer import Printer
 from sympy.printing.str import StrPrinter
 
 
@@ -23,13 +25,21 @@ class _ForSympify(_Source):
         return f"Symbol('{expr.name}')" if taken else expr.name
 
 
+def _printed(printer: type[Printer], expr: sp.Basic, **settings: bool) -> str:
+    try:
+        return printer(settings).doprint(expr)
+    except ZeroDivisionError:
+        # SymPy sorts terms by their float values, and in floats log(erf 7) is 0.
+        return printer({**settings, "order": "none"}).doprint(expr)
+
+
 def source_text(expr: sp.Basic) -> str:
-    return _Source().doprint(expr)
+    return _printed(_Source, expr)
 
 
 def sympy_text(expr: sp.Basic) -> str:
     """Text for `sympify`, to which a bare `beta` would be a function."""
-    return _ForSympify().doprint(expr)
+    return _printed(_ForSympify, expr)
 
 
 def pretty(expr: sp.Basic) -> str:
@@ -37,4 +47,6 @@ def pretty(expr: sp.Basic) -> str:
 
 
 def latex(expr: sp.Basic) -> str:
-    return sp.latex(expr, fold_frac_powers=True, root_notation=False, fold_short_frac=False)
+    return _printed(
+        LatexPrinter, expr, fold_frac_powers=True, root_notation=False, fold_short_frac=False
+    )

@@ -172,6 +172,14 @@ class Matrix:
         """With the first entry taken off all entries."""
         return self.shifted(-self[0, 0])
 
+    @property
+    def from_first_row(self) -> Matrix:
+        numerators, denominator = self.exact
+        return Matrix(numerators - numerators[0], denominator)
+
+    def on_rows(self, rows: list[int]) -> Matrix:
+        return Matrix(self.exact[0][rows], self.exact[1])
+
     def __neg__(self) -> Matrix:
         return Matrix(-self.floats) if self.from_floats else Matrix(-self.exact[0], self.exact[1])
 

@@ -1,6 +1,7 @@
 """Search with Hypothesis for a study that meets a claim's hypotheses and breaks its conclusion."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 from hypothesis import HealthCheck, Phase, find, settings
@@ -8,13 +9,14 @@ from hypothesis import strategies as st
 from hypothesis.errors import NoSuchExample
 
 from theorycheck.core.numbers import whole
-from theorycheck.core.verdict import evidence
+from theorycheck.core.verdict import Verdict
 from theorycheck.evidence.claims import read_claim
 from theorycheck.formula.reading import Formula
 from theorycheck.jobs.search import HORIZONS, Search
 from theorycheck.jobs.simulate import Progress
 from theorycheck.jobs.verify import verify
 from theorycheck.results.falsify import FalsifyResult
+from theorycheck.studies.beyond import any_studies
 from theorycheck.studies.strategies import KnownStudy, families, studies
 from theorycheck.studies.study import Study
 
@@ -35,25 +37,34 @@ def falsify(
     """Attack a theorem, such as "theorem-1" or "theorem-b", or a rate such as "1/lambda_t".
 
     `games` and `schedules` name kinds from theorycheck.testing. Starts lie inside the simplex.
+    A counterexample that a theorem refutes is preferred to one that only runs show.
     The search ends once `examples` studies are judged, or four times as many are drawn.
     """
     target = read_claim(claim)
     seed, examples = whole(seed, "seed", 0, 2**64), whole(examples, "examples", 1, 10**7)
     where = target.theorem.search
-    space = studies(
-        family=families(games or where.games),
-        schedule_kinds=schedules or where.schedules,
-        method=method or st.sampled_from(where.methods),
-        rounds=HORIZONS[-1],
-    )
-    search = Search(target, examples, progress)
-    found = _counterexample(space, search, Random(seed))
+    methods = method or st.sampled_from(where.methods)
+    if where.beyond and not (games or schedules):
+        space = any_studies(methods)
+    else:
+        space = studies(
+            family=families(games or where.games),
+            schedule_kinds=schedules or where.schedules,
+            method=methods,
+            rounds=HORIZONS[-1],
+        )
+    search, random = Search(target, examples, progress), Random(seed)
+    found = _counterexample(space, search, random)
+    if found and found[1].basis != "proof" and search.may_prove:
+        found = (
+            _counterexample(space, Search(target, examples, None, by_proof=True), random) or found
+        )
     verdict, verification = search.without_counterexample(), None
     if found:
         study, fault = found
         study.name = "counterexample"
-        verdict = evidence(False, f"a study meets the hypotheses, but {fault}")
-        verification = verify(study)
+        verdict = replace(fault, reason=f"a study meets the hypotheses, but {fault.reason}")
+        verification = verify(study, rounds=HORIZONS[-1])
     options: dict[str, object] = {"games": games, "schedules": schedules, "method": method}
     return FalsifyResult(
         inputs={"claim": target.name, "seed": seed, "examples": examples} | options,
@@ -68,7 +79,7 @@ def falsify(
 
 def _counterexample(
     space: st.SearchStrategy[KnownStudy], search: Search, random: Random
-) -> tuple[Study, str] | None:
+) -> tuple[Study, Verdict] | None:
     options = settings(
         max_examples=_BATCH,
         database=None,

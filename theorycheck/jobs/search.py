@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
 
-from theorycheck.core.verdict import Verdict, evidence, unknown
+from theorycheck.core.verdict import Verdict, evidence, proof, unknown
 from theorycheck.dynamics.run import Plan, run
 from theorycheck.evidence.claims import Claim
 from theorycheck.evidence.conclusion import Judge
@@ -13,7 +13,7 @@ from theorycheck.evidence.trend import Trend
 from theorycheck.jobs.simulate import Progress
 from theorycheck.studies.strategies import KnownStudy
 from theorycheck.studies.study import Study
-from theorycheck.theorems.guarantee import guarantee
+from theorycheck.theorems.guarantee import conclusion, guarantee, refuting, why
 from theorycheck.theorems.path import Broken, path_of
 from theorycheck.theorems.premises import Premises, premises_of
 from theorycheck.theorems.theorem import Conclusion
@@ -29,8 +29,13 @@ def _premises(study: Study) -> Premises:
 
 
 class Search:
-    def __init__(self, claim: Claim, examples: int, progress: Progress | None) -> None:
+    """`by_proof`, it plays no run, and suspects only a study that a theorem refutes."""
+
+    def __init__(
+        self, claim: Claim, examples: int, progress: Progress | None, by_proof: bool = False
+    ) -> None:
         self.claim, self.examples, self.progress = claim, examples, progress
+        self.by_proof = by_proof
         self.tried: Counter[str] = Counter()
         self.undecided = 0
         self.suspected_kind = ""
@@ -38,6 +43,19 @@ class Search:
         self.suspects: list[Study] = []
         self.shrinks = 0
         self.premises = lru_cache(maxsize=4)(_premises)
+
+    @property
+    def may_prove(self) -> bool:
+        """Whether a refutation of the rate refutes the claim."""
+        return self.claim.rate is None and self.claim.theorem.conclusion is Conclusion.LAST_ITERATE
+
+    def refutation(self, study: Study) -> Verdict | None:
+        theorem = refuting(self.premises(study)) if self.may_prove else None
+        if theorem is None:
+            return None
+        return proof(
+            False, f"the rate fails by {theorem.name}: {why(theorem, self.premises(study))}"
+        )
 
     @property
     def exhausted(self) -> bool:
@@ -58,6 +76,13 @@ class Search:
 
     def _examine(self, study: Study, kind: str) -> bool:
         if not self.claim.theorem.applies(self.premises(study)):
+            return False
+        if self.refutation(study) is not None:
+            # From here on, a smaller counterexample must be proved too.
+            self.by_proof, self.suspected_kind = True, kind
+            return True
+        if self.by_proof:
+            self.undecided += not self.suspects
             return False
         verdict = self.judge(study, [Plan(rounds, checked=False) for rounds in HORIZONS[:2]])
         # The studies met while a suspect shrinks are not counted, and the suspect only at the end.
@@ -86,22 +111,27 @@ class Search:
                 return evidence(True, "the inequalities hold")
             judge = Judge(known, guarantee(known), played, trusts_proofs=False)
             verdict = judge.verdict(Trend(played.windows, target))
+            if self.claim.theorem.conclusion is Conclusion.FAILURE and verdict.basis:
+                verdict = evidence(verdict.status == "fails", verdict.reason)
             if verdict.status == "holds":
                 return verdict
             failed_so_far &= verdict.status == "fails"
         return verdict if failed_so_far else unknown("not every run decides")
 
-    def confirmed(self) -> tuple[Study, str] | None:
+    def confirmed(self) -> tuple[Study, Verdict] | None:
         """The smallest suspect that still fails on a longer horizon and at high precision."""
         suspects, self.suspects, self.shrinks = self.suspects, [], 0
+        if (proved := self.refutation(suspects[-1])) is not None:
+            self.tried[self.suspected_kind] += 1
+            return suspects[-1], proved
         for study in [*suspects[:0:-1][:3], *suspects[:1]]:
             # Where a proof says otherwise a slow start is likelier, so the run goes on longer.
-            contested = guarantee(self.premises(study)).level == "last-iterate"
+            contested = conclusion(guarantee(known := self.premises(study)), known) is not None
             plans = [Plan(rounds) for rounds in (HORIZONS[-1], *[_LONGEST] * contested)]
             verdict = self.judge(study, plans)
             if verdict.status == "fails" and self.judge(study, [_PRECISE]).status == "fails":
                 self.tried[self.suspected_kind] += 1
-                return study, verdict.reason
+                return study, verdict
         self.undecided += 1
         self.seen = dict.fromkeys(self.seen, False)
         return None

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from theorycheck.core.errors import InputError, at
 from theorycheck.core.numbers import rational
-from theorycheck.core.verdict import proof
 from theorycheck.evidence.conclusion import Judge
 from theorycheck.evidence.target import Target
 from theorycheck.evidence.trend import Trend
@@ -15,7 +14,7 @@ from theorycheck.results.run import RunResult
 from theorycheck.results.schedule import ScheduleResult
 from theorycheck.results.verify import VerifyResult
 from theorycheck.studies.study import StudyLike, as_study
-from theorycheck.theorems.guarantee import guarantee
+from theorycheck.theorems.guarantee import conclusion, guarantee
 from theorycheck.theorems.hypotheses import papers_hypotheses
 from theorycheck.theorems.premises import premises_of
 
@@ -41,9 +40,7 @@ def verify(
 
     judge, schedule = Judge(known, promised, run), study.learner.schedule
     trend = Trend(run.windows, Target(schedule))
-    theorem = rate = judge.verdict(trend)
-    if proved:
-        theorem = proof(True, f"gap = o(λ_t/t) by {promised.rests_on[0]}: {promised.reason}")
+    rate, settled = judge.verdict(trend), conclusion(promised, known)
     claim = None
     if study.rate is not None:
         claim = judge.verdict(Trend(run.windows, Target(schedule, study.rate)))
@@ -51,7 +48,7 @@ def verify(
         study=study,
         hypotheses=papers_hypotheses(known),
         standing=known.standing.verdict,
-        theorem=theorem,
+        theorem=rate if settled is None else settled,
         claim=claim,
         guarantee_details=promised,
         schedule=ScheduleResult._of(known.schedule),

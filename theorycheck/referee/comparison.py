@@ -21,6 +21,7 @@ _IGNORED = {
 # SymPy prints these, and another version of it may print them otherwise.
 _FORMULAS = {
     *("formula", "growth", "predicted_rate", "region", "recommended", "classes", "rate", "split"),
+    "exact_rate",
     *("eps", "q", "eps_order", "q_order", "limit_point"),
 }
 # Keys that a result has only sometimes: as its inputs say, or as far as a prover gets.
@@ -133,7 +134,8 @@ def _claims_less(one: Difference, record: Record, again: Record) -> bool:
     if path[0] in ("guarantee", "guarantee_details") and record.get("guarantee") in _LEVELS:
         if _LEVELS.index(record["guarantee"]) < _LEVELS.index(again["guarantee"]):
             return _at(record, ("theorem", "basis")) != "proof" and _is_consistent(record)
-        return path[-1] == "rests_on" and _within(recorded, found)
+        is_silent = path[-1] in ("rate", "exact_rate", "refuted_by") and recorded is None
+        return is_silent or (path[-1] == "rests_on" and _within(recorded, found))
     if path[-1] == "structure":
         return _within(recorded, found)
     if isinstance(recorded, tuple) and isinstance(found, tuple):

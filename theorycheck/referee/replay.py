@@ -19,7 +19,9 @@ from theorycheck.results.base import Result
 from theorycheck.results.fit import SAVED_WINDOW, saved_window
 from theorycheck.results.nash import NashResult
 from theorycheck.studies.study import Study
+from theorycheck.theorems.guarantee import refuting
 from theorycheck.theorems.premises import premises_of
+from theorycheck.theorems.theorem import Conclusion
 
 
 def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
@@ -63,14 +65,17 @@ def counterexample_finding(record: Record) -> Verdict:
     shown, claim = record["verification"], read_claim(record["inputs"].get("claim"))
     study = Study.from_dict(shown["inputs"], folder=None)
     rate = study.document["run"].get("rate")
+    known = premises_of(study.family, study.match)
+    is_refuted = claim.rate is None and refuting(known) is not None
     facts = {
         "its study is the one verified": record["study"] == shown["inputs"],
         "it is about the claim": rate == claim.rate
         and (record.get("statement") == claim.theorem.statement or from_another_version(record)),
-        "it meets the hypotheses": claim.theorem.applies(premises_of(study.family, study.match)),
-        "it breaks the conclusion": shown.get("claim", shown["theorem"])["status"] == "fails",
+        "it meets the hypotheses": claim.theorem.applies(known),
+        "it breaks the conclusion": shown.get("claim", shown["theorem"])["status"]
+        == ("holds" if claim.theorem.conclusion is Conclusion.FAILURE else "fails"),
         "that is the verdict": (record["claim"]["status"], record["claim"]["basis"])
-        == ("fails", "evidence"),
+        in [("fails", "evidence"), *[("fails", "proof")] * is_refuted],
     }
     if false := [fact for fact, true in facts.items() if not true]:
         return evidence(False, f"of the counterexample it is not true that {false[0]}")

@@ -77,7 +77,8 @@ class VerifyResult(Result):
     claim: Verdict | None
     """The study's own `rate`, if it has one."""
     guarantee_details: Guarantee
-    """The theorems that it `rests_on`, its `reason` and `rate`, and what is `missing`."""
+    """The theorems that it `rests_on`, its `reason` and `rate`, and what is `missing`; also the
+    `exact_rate`, and the theorem that it is `refuted_by`."""
     schedule: ScheduleResult
     """The check of Assumption 1."""
     family: FamilyResult
@@ -116,7 +117,7 @@ class VerifyResult(Result):
     @cached_property
     def _guaranteed(self) -> list[tuple[int, float]]:
         point = self._premises.standing.reference
-        if point is None or self.guarantee == "none":
+        if point is None or not self.hypotheses.proved:
             return []
         return guaranteed_gaps(self.study.family.c, self.study.learner, point, self.run.first_round)
 
@@ -170,7 +171,7 @@ class VerifyResult(Result):
 
     def _answer(self) -> Section:
         answer, details = Section("Answer for", subject=self.name), self.guarantee_details
-        if details.theorems:
+        if details.theorems or details.refutation:
             answer.notes = ("the theorem's further hypotheses have no certificate yet",)
         answer.add("paper's hypotheses", self.hypotheses)
         answer.add("gap = o(λ_t/t)", self.theorem)
@@ -181,7 +182,9 @@ class VerifyResult(Result):
         answer.add("missing", details.missing)
         if (rate := details.rate) is not None:
             answer.add("proved rate", Fact(f"O({pretty(rate)})", rf"O\left({latex(rate)}\right)"))
-        if details.level != "none":
+        if (exact := details.exact_rate) is not None:
+            answer.add("exact rate", f"max(f_t, f_(t+1)) = Θ({pretty(exact)}), by Theorem F")
+        if self.hypotheses.proved and self.standing.proved:
             answer.add("rounds for a gap", self._horizons())
         return answer
 

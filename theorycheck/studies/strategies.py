@@ -57,7 +57,7 @@ class KnownSchedule(str):
 
 
 def _kinds(draw: st.DrawFn, asked: Kinds, known: Sequence[str]) -> list[str]:
-    wanted = _pinned(draw, asked, st.just(known))
+    wanted = pinned(draw, asked, st.just(known))
     kinds = [wanted] if isinstance(wanted, str) else list(wanted)
     for kind in kinds or [""]:
         if kind not in known:
@@ -65,7 +65,7 @@ def _kinds(draw: st.DrawFn, asked: Kinds, known: Sequence[str]) -> list[str]:
     return kinds
 
 
-def _pinned(draw: st.DrawFn, part: Pinned[T], default: st.SearchStrategy[T]) -> T:
+def pinned(draw: st.DrawFn, part: Pinned[T], default: st.SearchStrategy[T]) -> T:
     if part is None:
         return draw(default)
     return draw(part) if isinstance(part, st.SearchStrategy) else part
@@ -79,10 +79,10 @@ def games(
     degenerate: Pinned[bool] = None,
 ) -> list[list[int]]:
     """Small integer matrices. A degenerate one repeats a row or a column."""
-    m, n = (_pinned(draw, size, st.integers(1, 5)) for size in (rows, columns))
+    m, n = (pinned(draw, size, st.integers(1, 5)) for size in (rows, columns))
     row = st.lists(st.integers(-5, 5), min_size=n, max_size=n)
     matrix = draw(st.lists(row, min_size=m, max_size=m))
-    if _pinned(draw, degenerate, st.booleans()):
+    if pinned(draw, degenerate, st.booleans()):
         if m > 1 and (n == 1 or draw(st.booleans())):
             matrix[-1] = list(matrix[0])
         else:
@@ -113,7 +113,7 @@ def families(
     point: list[Fraction] | None
     base, point = draw(_solved_games())
     if matrix is not None or (kind in ("fixed", "perturbed") and draw(st.booleans())):
-        base, point = _pinned(draw, matrix, games()), None
+        base, point = pinned(draw, matrix, games()), None
     m, n, eps, q = len(base), len(base[0]), sp.oo, sp.oo
     matrices: dict[str, object] = {"M": base}
     game: dict[str, object] = {"A": "M"}
@@ -163,7 +163,7 @@ def schedules(
     m = read_exponent(eps, "eps").smaller(read_exponent(q, "q")).value
     least = sp.Max(sp.S.Half, 1 - m)
     kind = draw(st.sampled_from(_kinds(draw, kinds, SCHEDULE_KINDS)))
-    if _pinned(draw, admissible, st.booleans()):
+    if pinned(draw, admissible, st.booleans()):
         shares = [4, 2, 6, 3, 5, 1, 7] + [8] * (kind != "logarithmic")
         alpha = least + (1 - least) * draw(st.sampled_from(shares)) / 8
     else:
@@ -216,18 +216,18 @@ def studies(
     pinned schedule, whether Assumption 1 holds is up to the caller.
     """
     default: st.SearchStrategy[StudyLike] = families()
-    given = _pinned(draw, family, default)
+    given = pinned(draw, family, default)
     base = given if isinstance(given, KnownStudy) else _exponents(as_study(given))
     learner: dict[str, object] = {
-        "schedule": _pinned(draw, schedule, schedules(base.eps, base.q, kinds=schedule_kinds)),
-        "start": _pinned(draw, start, starts(base.family.a.shape[0])),
+        "schedule": pinned(draw, schedule, schedules(base.eps, base.q, kinds=schedule_kinds)),
+        "start": pinned(draw, start, starts(base.family.a.shape[0])),
     }
     if psi is None or method is not None:
-        learner["method"] = _pinned(draw, method, st.sampled_from(["pgd", "hedge"]))
+        learner["method"] = pinned(draw, method, st.sampled_from(["pgd", "hedge"]))
     if psi is not None:
-        learner["psi"] = _pinned(draw, psi, st.nothing())
+        learner["psi"] = pinned(draw, psi, st.nothing())
     horizon: dict[str, object] = {
-        "rounds": None if rounds is None else _pinned(draw, rounds, st.nothing())
+        "rounds": None if rounds is None else pinned(draw, rounds, st.nothing())
     }
     document = base.document | {"learner": learner, "run": horizon}
     return _known(document, base.kind, base.eps, base.q, base.limit_point)

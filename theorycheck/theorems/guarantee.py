@@ -1,24 +1,34 @@
 """Which proved results cover a study, and what a stronger one lacks."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import sympy as sp
 
+from theorycheck.asymptotics.size import size_of
+from theorycheck.core import limits
+from theorycheck.core.budget import within
+from theorycheck.core.errors import Undecided
+from theorycheck.core.verdict import Verdict, proof
 from theorycheck.formula.writing import source_text
 from theorycheck.theorems.catalog import theorems
-from theorycheck.theorems.hypotheses import STANDING
+from theorycheck.theorems.conditions import reaches_every_row, strongly_convex
+from theorycheck.theorems.hypotheses import DELTA, PAPER, STANDING
 from theorycheck.theorems.premises import Premises
 from theorycheck.theorems.theorem import Conclusion, Theorem
 
 Level = Literal["last-iterate", "density-one", "none"]
+_ROUTINE = (*STANDING, strongly_convex, reaches_every_row)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Guarantee:
     """`theorems` are the strongest that apply, and `missing` is what a stronger one would need.
 
-    Where it is set, gap = O(`rate`); a δ in it stands for any positive number.
+    Where it is set, gap = O(`rate`); a δ in it stands for any positive number. The larger of two
+    gaps in a row is Θ(`exact_rate`). A `refutation` shows that gap = o(λ_t/t) fails.
     """
 
     level: Level
@@ -26,40 +36,94 @@ class Guarantee:
     theorems: tuple[Theorem, ...] = ()
     missing: str | None = None
     rate: sp.Expr | None = None
+    exact_rate: sp.Expr | None = None
+    refutation: Theorem | None = None
+
+    @property
+    def refuted_by(self) -> str | None:
+        return None if self.refutation is None else self.refutation.name
 
     @property
     def rests_on(self) -> tuple[str, ...]:
         return tuple(theorem.name for theorem in self.theorems)
 
     def to_dict(self) -> dict[str, object]:
-        rate = None if self.rate is None else source_text(self.rate)
+        rate, exact = (None if r is None else source_text(r) for r in (self.rate, self.exact_rate))
         return {
             "rests_on": self.rests_on,
             "reason": self.reason,
             "missing": self.missing,
             "rate": rate,
+            "exact_rate": exact,
+            "refuted_by": self.refuted_by,
         }
 
 
+def conclusion(promised: Guarantee, study: Premises) -> Verdict | None:
+    """Whether gap = o(λ_t/t), where a theorem says."""
+    if promised.level == "last-iterate":
+        return proof(True, f"gap = o(λ_t/t) by {promised.rests_on[0]}: {promised.reason}")
+    if theorem := promised.refutation:
+        return proof(False, f"by {theorem.name}: {why(theorem, study)}")
+    return None
+
+
 def guarantee(study: Premises) -> Guarantee:
+    """The results that take the paper's hypotheses come first. The others cost more to try."""
     proved = [theorem for theorem in theorems() if theorem.proof]
-    applying = [theorem for theorem in proved if theorem.applies(study)]
-    if not applying:
-        return _none(min(proved, key=lambda theorem: theorem.conclusion), study)
-    conclusion = max(theorem.conclusion for theorem in applying)
-    best = tuple(theorem for theorem in applying if theorem.conclusion == conclusion)
-    if conclusion is Conclusion.DENSITY_ONE:
-        stronger = [theorem for theorem in proved if theorem.conclusion > conclusion]
+    first = [theorem for theorem in proved if set(PAPER) <= set(theorem.hypotheses)]
+    best = _applying(first, Conclusion.LAST_ITERATE, study)
+    if _rate(best, study) is None:
+        others = [one for one in proved if one not in first and (one.addendum or not best)]
+        further = _applying(others, Conclusion.LAST_ITERATE, study)
+        # One that proves the claim is enough, and one that adds a rate.
+        with_rate = tuple(one for one in further if one.rate(study) is not None)
+        best = tuple(dict.fromkeys((best or further[:1]) + with_rate[:1]))
+    if best:
+        rate = _rate(best, study)
         return Guarantee(
-            level="density-one",
-            reason=f"{conclusion.text}, but maybe not in every round",
+            level="last-iterate",
+            reason=why(best[0], study),
             theorems=best,
-            missing=_nearest(stronger, study),
+            rate=rate,
+            exact_rate=None if rate is None else _exact(rate, proved, study),
         )
-    rates = (rate for theorem in best if (rate := theorem.rate(study)) is not None)
+    refutation = refuting(study)
+    if not (weaker := _applying(first, Conclusion.DENSITY_ONE, study)):
+        weakest = min(first, key=lambda theorem: theorem.conclusion)
+        return replace(_none(weakest, study), refutation=refutation)
+    stronger = [theorem for theorem in first if theorem.conclusion is Conclusion.LAST_ITERATE]
     return Guarantee(
-        level="last-iterate", reason=_why(best[0], study), theorems=best, rate=next(rates, None)
+        level="density-one",
+        reason=f"{weaker[0].conclusion.text}, but {'' if refutation else 'maybe '}not in every "
+        f"round",
+        theorems=weaker,
+        missing=_nearest(stronger, study),
+        refutation=refutation,
     )
+
+
+def refuting(study: Premises) -> Theorem | None:
+    failures = (one for one in theorems() if one.conclusion is Conclusion.FAILURE)
+    return next((one for one in failures if one.applies(study)), None)
+
+
+def _applying(among: list[Theorem], conclusion: Conclusion, study: Premises) -> tuple[Theorem, ...]:
+    return tuple(one for one in among if one.conclusion is conclusion and one.applies(study))
+
+
+def _rate(applying: tuple[Theorem, ...], study: Premises) -> sp.Expr | None:
+    return next((rate for one in applying if (rate := one.rate(study)) is not None), None)
+
+
+def _exact(rate: sp.Expr, proved: list[Theorem], study: Premises) -> sp.Expr | None:
+    """The order of the rate, if a floor under the gap has that order too."""
+    for floor in (theorem.floor for theorem in proved if theorem.floor and not rate.has(DELTA)):
+        with suppress(Undecided):
+            least = within(limits.HYPOTHESIS_SECONDS, partial(floor, study))
+            if size_of(rate).upper == least:
+                return least.expr
+    return None
 
 
 def _none(weakest: Theorem, study: Premises) -> Guarantee:
@@ -80,8 +144,8 @@ def _nearest(stronger: list[Theorem], study: Premises) -> str:
     )
 
 
-def _why(theorem: Theorem, study: Premises) -> str:
+def why(theorem: Theorem, study: Premises) -> str:
     """The reasons for the hypotheses that are the theorem's own."""
-    own = [one for one in theorem.hypotheses if one not in STANDING] or theorem.hypotheses
+    own = [one for one in theorem.hypotheses if one not in _ROUTINE] or theorem.hypotheses
     *others, last = (study.verdict(one.check).reason for one in own)
     return ", ".join([*others, f"and {last}"]) if others else last

@@ -62,10 +62,12 @@ class Path:
         ]
         return np.array(spreads) / self.mirror.sigma
 
-    def divergence(self, u: np.ndarray, k: int) -> float:
+    def dual(self, k: int) -> np.ndarray:
         mirror, mp = self.mirror, context(80)
-        dual = np.array([mirror.value(mirror.slope, weight, mp) for weight in self.x(k)])
-        return mirror.divergence(u, self.x(k), dual)
+        return np.array([mirror.value(mirror.slope, weight, mp) for weight in self.x(k)])
+
+    def divergence(self, u: np.ndarray, k: int) -> float:
+        return self.mirror.divergence(u, self.x(k), self.dual(k))
 
     def has_underflowed(self, k: int) -> bool:
         return not self.own and self.mirror.steep and bool((self.x(k) == 0)[self.x(0) > 0].any())

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import wraps
+from typing import TypeVar, cast
 
 from theorycheck.asymptotics.size import Size
 from theorycheck.certify.families import certify_family
 from theorycheck.certify.schedules import certify_schedule
-from theorycheck.core.errors import at
-from theorycheck.core.verdict import Verdict
+from theorycheck.core import limits
+from theorycheck.core.budget import within
+from theorycheck.core.errors import Undecided, at
+from theorycheck.core.verdict import Verdict, unknown
 from theorycheck.dynamics.match import Match
 from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.families.check import check
@@ -18,6 +22,8 @@ from theorycheck.schedules.schedule import ScheduleAnalysis
 from theorycheck.theorems.assumption import check_assumption
 from theorycheck.theorems.standing import Standing, standing
 
+R = TypeVar("R")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Premises:
@@ -25,13 +31,33 @@ class Premises:
     family: FamilyAnalysis
     schedule: ScheduleAnalysis
     standing: Standing
-    _verdicts: dict[Callable[[Premises], Verdict], Verdict] = field(default_factory=dict)
+    _facts: dict[Callable, object] = field(default_factory=dict)
 
     def verdict(self, check: Callable[[Premises], Verdict]) -> Verdict:
         """Theorems share hypotheses, so each is checked once."""
-        if check not in self._verdicts:
-            self._verdicts[check] = check(self)
-        return self._verdicts[check]
+        if check not in self._facts:
+            try:
+                self._facts[check] = within(limits.HYPOTHESIS_SECONDS, lambda: check(self))
+            except Undecided as error:
+                self._facts[check] = unknown(str(error))
+        return cast(Verdict, self._facts[check])
+
+
+def fact(find: Callable[[Premises], R]) -> Callable[[Premises], R]:
+    """It is found once for each study, and so is that it cannot be."""
+
+    @wraps(find)
+    def known(study: Premises) -> R:
+        if find not in study._facts:
+            try:
+                study._facts[find] = find(study)
+            except Undecided as error:
+                study._facts[find] = error
+        if isinstance(found := study._facts[find], Undecided):
+            raise found
+        return cast(R, found)
+
+    return known
 
 
 def premises_of(family: Family, match: Match, certify: bool = False) -> Premises:

@@ -6,6 +6,7 @@ from enum import IntEnum
 
 import sympy as sp
 
+from theorycheck.asymptotics.scale import Scale
 from theorycheck.core.verdict import Verdict
 from theorycheck.theorems.path import Path
 from theorycheck.theorems.premises import Premises
@@ -25,13 +26,16 @@ def hypothesis(name: str, statement: str) -> Callable[[Callable[[Premises], Verd
 
 
 class Conclusion(IntEnum):
-    """From the weakest to the strongest."""
+    """From the worst to the best."""
 
+    FAILURE = 0
     DENSITY_ONE = 1
     LAST_ITERATE = 2
 
     @property
     def text(self) -> str:
+        if self is Conclusion.FAILURE:
+            return "gap ≥ c·λ_t/t infinitely often, for some c > 0"
         where = " on a set of rounds of density 1" if self is Conclusion.DENSITY_ONE else ""
         return f"gap = o(λ_t/t){where}"
 
@@ -50,12 +54,17 @@ class Inequality:
 class Search:
     """Where `falsify` looks, as kinds of theorycheck.testing; by default everywhere.
 
-    Only the hypotheses decide whether a study counts.
+    Only the hypotheses decide whether a study counts. `beyond` the paper's hypotheses, the games
+    need not be decomposable, nor the schedules admissible.
     """
 
     games: tuple[str, ...] | None = None
     schedules: tuple[str, ...] | None = None
     methods: tuple[str, ...] = ("pgd", "hedge")
+    beyond: bool = False
+
+
+BEYOND = Search(methods=("pgd", "hedge", "tsallis", "log-barrier"), beyond=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,7 +72,8 @@ class Theorem:
     """Only a result that has a `proof`, a file in proofs/, is used for guarantees.
 
     `rate` gives a formula with gap = O(rate), where the result has one for this study; the
-    `addendum` to the conclusion says so in words.
+    `addendum` to the conclusion says so in words. `floor` gives an order below which two gaps in a
+    row never both fall, or raises Undecided.
     """
 
     name: str
@@ -74,13 +84,14 @@ class Theorem:
     conclusion: Conclusion
     addendum: str = ""
     rate: Callable[[Premises], sp.Expr | None] = lambda premises: None
+    floor: Callable[[Premises], Scale] | None = None
     inequalities: tuple[Inequality, ...] = ()
     search: Search = Search()
 
     @property
     def key(self) -> str:
         """Its name as a claim of `falsify`."""
-        return self.name.lower().replace(" ", "-")
+        return self.name.lower().removeprefix("the ").removesuffix(" theorem").replace(" ", "-")
 
     def verdicts(self, premises: Premises) -> dict[str, Verdict]:
         return {one.name: premises.verdict(one.check) for one in self.hypotheses}

@@ -38,32 +38,44 @@ def argument(found: ScheduleAnalysis) -> Document:
             document.append(phrases.argued(verdict, label))
             continue
         if certificate not in stated:
-            document.append(say(_bounds(certificate), label=label))
+            document.append(
+                say(_bounds(certificate, verdict.proved == condition.should_converge), label=label)
+            )
             stated.append(certificate)
         document.append(_comparison(condition, verdict, certificate))
     return document
 
 
-def _bounds(certificate: Record) -> str:
+def _bounds(certificate: Record, converges: bool) -> str:
     sentences = []
     for part in certificate["classes"][:_MOST_CLASSES]:
-        lower, upper = (phrases.times(part[end], part["growth"]) for end in ("lower", "upper"))
-        bounds = (
-            rf"\lambda_t = {lower}" if lower == upper else rf"{lower} \le \lambda_t \le {upper}"
-        )
-        sentences.append(f"For {phrases.where(certificate, part)} we have ${bounds}$.")
+        where = phrases.where(certificate, part) + phrases.recurrence(part["rounds"])
+        sentences.append(f"For {where} we have ${_bound(part, converges)}$.")
     more = len(certificate["classes"]) - _MOST_CLASSES
     return " ".join(sentences) + f" The certificate has {more} more such classes." * (more > 0)
+
+
+def _bound(part: Record, converges: bool) -> str:
+    if "growth" not in part:
+        relation = r"\le" if converges else r"\ge"
+        return rf"1/\lambda_t {relation} {phrases.times(part['constant'], part['order'])}"
+    lower, upper = (phrases.times(part[end], part["growth"]) for end in ("lower", "upper"))
+    return rf"\lambda_t = {lower}" if lower == upper else rf"{lower} \le \lambda_t \le {upper}"
+
+
+def _step(part: Record) -> sp.Expr:
+    return (
+        1 / reading.formula(part["growth"]) if "growth" in part else reading.formula(part["order"])
+    )
 
 
 def _comparison(condition: Condition, verdict: Verdict, certificate: Record) -> Paragraph:
     converges, m = verdict.proved == condition.should_converge, condition.extra
     extra = m.value if m.attained and m.value != sp.oo else sp.Symbol("m")
     series = [
-        rf"$\sum_t {latex(t**-extra / growth**condition.power)}$"
+        rf"$\sum_t {latex(t**-extra * _step(part) ** condition.power)}$"
         + (f" over the rounds with {rounds}" if (rounds := phrases.rounds(part["rounds"])) else "")
         for part in certificate["classes"][:_MOST_CLASSES]
-        for growth in [reading.formula(part["growth"])]
     ]
     ending = ""
     if extra != m.value:

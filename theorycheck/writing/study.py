@@ -29,7 +29,10 @@ def about_a_study(
     argument = family.argument(split) if split.decomposable.basis == "proof" else []
     argument += schedule.argument(steps) if about_steps else []
     argument += _by_theorem(promised, study) if promised.theorems else []
-    claims = family.claim(split), schedule.claim(steps) if about_steps else None, _claim(promised)
+    claims = [family.claim(split), schedule.claim(steps) if about_steps else None, _claim(promised)]
+    if promised.refutation:
+        argument += _applied(promised.refutation, study, "The failure.")
+        claims.append(r"there is $c > 0$ with $f_t \ge c \lambda_t/t$ infinitely often")
     return [
         *family.statement(split.family, descriptions),
         *_learner(study.match),
@@ -80,8 +83,12 @@ def _by_theorem(promised: Guarantee, study: Premises) -> Document:
     theorem = next(
         (one for one in promised.theorems if one.rate(study) is not None), promised.theorems[0]
     )
+    return _applied(theorem, study, "The gap.")
+
+
+def _applied(theorem: Theorem, study: Premises, label: str) -> Document:
     own = [one for one in theorem.hypotheses if one not in hypotheses.PAPER]
-    document: Document = [_statement(theorem)]
+    document: Document = [_statement(theorem, label)]
     for k, one in enumerate(own, 1):
         verdict = study.verdict(one.check)
         words = verdict.latex or typeset(verdict.reason)
@@ -91,12 +98,15 @@ def _by_theorem(promised: Guarantee, study: Premises) -> Document:
     return document
 
 
-def _statement(theorem: Theorem) -> Paragraph:
+def _statement(theorem: Theorem, label: str) -> Paragraph:
+    papers = "a decomposable split, Assumption 1, and " * (
+        hypotheses.decomposable in theorem.hypotheses
+    )
     return say(
         f"We apply {theorem.name}, which is proved in ",
         [f"proofs/{theorem.proof}"],
         " of theorycheck. It says that ",
         typeset(f"{theorem.conclusion.text}{theorem.addendum},"),
-        " given a decomposable split, Assumption 1, and the following.",
-        label="The gap.",
+        f" given {papers}the following.",
+        label=label,
     )

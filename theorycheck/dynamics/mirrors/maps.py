@@ -101,6 +101,10 @@ class MirrorMap:
         end = self.slopes[int(point)] if expr is self.slope else self.ends[int(point)]
         return mp_value(end, {}, mp) if end.is_finite else mp.inf * int(sp.sign(end))
 
+    def slope_at(self, weight: Fraction) -> sp.Expr:
+        """ψ′ exactly, with the limit at an end."""
+        return self.slopes[int(weight)] if weight in (0, 1) else self.slope.subs(x, weight)
+
     @cached_property
     def ends(self) -> tuple[sp.Expr, sp.Expr]:
         return self.at_zero, _limit(self.psi, 1 - 1 / t)

@@ -78,6 +78,26 @@ class Games:
         found = {regime.magnitude for regime in self.regimes}
         return found.pop() if covers and len(found) == 1 else None
 
+    @property
+    def common_limit(self) -> NashSet | None:
+        """The Nash set of the limit game, if there is only one."""
+        found = {regime.limit for regime in self.regimes}
+        return found.pop() if len(found) == 1 else None
+
+    @property
+    def multiple(self) -> sp.Expr:
+        """Where there is a `common_limit`, the game is about this multiple of its matrix."""
+        return self.regimes[0].multiple_among(self.coefficients)
+
+    def differences(
+        self, weights: Iterable[sp.Expr], point: Vector, replies: list[int]
+    ) -> list[sp.Expr]:
+        """The largest of them has the order of the differences between the payoffs of these columns
+        against the point, in the game with these weights."""
+        payoffs = (np.array(matrix.against(point))[replies] for matrix in self.matrices)
+        terms = independent(list(map(Term, weights, (_row(p - p[0]) for p in payoffs))))
+        return [term.coefficient for term in terms]
+
     def finer_regimes(self) -> list[Regime]:
         """The same, with no maximum, minimum or absolute value left in them."""
         cased = tuple(map(with_cases, self.coefficients))
@@ -157,6 +177,15 @@ class Regime:
         k = next(k for k, weight in enumerate(self.direction) if weight != 0)
         return self.coefficients[k] / self.direction[k]
 
+    @property
+    def multiple(self) -> sp.Expr:
+        """The game is about this multiple of the matrix of `limit`."""
+        return self.factor * self.multiple_among(self.coefficients)
+
+    def multiple_among(self, coefficients: tuple[sp.Expr, ...]) -> sp.Expr:
+        f, weight = max(zip(coefficients, self.direction), key=lambda pair: abs(pair[1]))
+        return f * sp.sign(weight)
+
     @cached_property
     def deviations(self) -> list[sp.Expr]:
         return [f - w * self.unit for f, w in zip(self.coefficients, self.direction)]
@@ -199,10 +228,7 @@ class Regime:
 
     def differences(self, point: Vector, replies: list[int]) -> Size:
         """How much the payoffs of these columns differ against the point, in the leading unit."""
-        payoffs = (np.array(matrix.against(point))[replies] for matrix in self.games.matrices)
-        rows = [_row(p - p[0]) for p in payoffs]
-        terms = independent(list(map(Term, self.coefficients, rows)))
-        return self.relative([term.coefficient for term in terms])
+        return self.relative(self.games.differences(self.coefficients, point, replies))
 
     def snapshot(self, near: int) -> NashSet:
         """The Nash set of a rounded A_t: a guess, which a proof must then confirm."""

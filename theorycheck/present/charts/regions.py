@@ -16,7 +16,8 @@ from theorycheck.present.charts.style import ACCENT, COLOURS, INK, literal
 _MARKS = {
     ("holds", "proof"): ("o", ACCENT, ACCENT),
     ("holds", "evidence"): ("o", ACCENT, "white"),
-    ("fails", "evidence"): ("X", COLOURS[2], COLOURS[2]),
+    ("fails", "proof"): ("X", COLOURS[2], COLOURS[2]),
+    ("fails", "evidence"): ("X", COLOURS[2], "white"),
     ("unknown", None): ("$?$", INK, INK),
     ("error", None): ("s", "0.5", "white"),
 }
