@@ -31,10 +31,15 @@ class Series:
 
 
 def check_series(certificate: Record, schedule: sp.Expr, series: Series, converges: bool) -> None:
+    if certificate.get("kind") == "step":
+        _check_step(certificate, 1 / schedule, series, converges)
+    else:
+        _check_growth(certificate, schedule, series, converges)
+
+
+def _check_growth(certificate: Record, schedule: sp.Expr, series: Series, converges: bool) -> None:
     """lower·growth ≤ λ_t ≤ upper·growth on each class. They must cover all rounds if the series
     is to converge; one is enough for it to diverge."""
-    if certificate.get("kind") == "step":
-        return _check_step(certificate, 1 / schedule, series, converges)
     with checking(certificate, "growth", _GROWTH):
         classes = [reading.on_class(certificate, part) for part in certificate["classes"]]
         require(classes and not any(one.rounds.arc for one in classes), "there are plain classes")
