@@ -6,7 +6,8 @@ from benchmarks import calibration, known, runs
 from benchmarks.soundness import CAMPAIGNS, audit
 
 
-@pytest.mark.parametrize("name", CAMPAIGNS)
+# The campaign "parameters" is a property test of its own.
+@pytest.mark.parametrize("name", [name for name in CAMPAIGNS if name != "parameters"])
 def test_the_provers_agree_with_their_oracles(name):
     tally = audit(name, {"values": 150, "games": 40}.get(name, 10), seed=1)
     assert tally["wrong"] == tally["traceback"] == 0 and tally["right"] > tally["unknown"]

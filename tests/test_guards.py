@@ -144,14 +144,14 @@ def test_a_floor_with_many_values_stays_whole():
 @pytest.mark.parametrize(
     "factor", ["exp(sqrt(t))", "exp(sqrt(log(t)))", "log(log(log(t + 16)))", "(2 + sin(t))"]
 )
-def test_regions_are_only_for_powers_and_two_logarithms(factor):
-    assert "not of the form" in schedule(f"t^a * {factor}").assumption1.reason
+def test_regions_of_any_growth(factor):
+    region = schedule(f"t^a * {factor}").region
+    fixed = schedule(f"t * {factor}").assumption1
+    assert bool(region.subs(sp.Symbol("a", real=True), 1)) == fixed.proved
 
 
 def test_edges_of_regions():
-    assert "cannot be mixed" in schedule("t^a * (t if t % 2 == 0 else 1)").assumption1.reason
     assert str(schedule("t + (a t)^3.5").region) == "Eq(a, 0)"
-    assert schedule("(t + 1)^a - t^a").assumption1.reason.startswith("not decided")
     assert schedule("t^(0.8 + sin(t)/10)", eps="m").drift_converges.status == "unknown"
 
 

@@ -135,8 +135,7 @@ def test_a_region_agrees_with_each_of_its_points(formula, eps):
             holds = tc.check_schedule(fixed, eps=point.get("eps", eps), q="oo").assumption1.proved
         except tc.InputError:
             holds = False
-        if not (point.get("c") == -1 and formula == "(1 + c*t)^a"):  # a negative base is left out
-            assert bool(region.subs({sp.Symbol(k): v for k, v in point.items()})) == holds, point
+        assert bool(region.subs({sp.Symbol(k): v for k, v in point.items()})) == holds, point
 
 
 def test_regions_that_are_everything_or_nothing():

@@ -32,6 +32,7 @@ _HOMES = {
     "verify": "jobs.verify",
     "recheck": "referee.recheck",
     "Result": "results.base",
+    "Case": "results.cases",
     "FalsifyResult": "results.falsify",
     "FamilyResult": "results.family",
     "FitResult": "results.fit",
@@ -73,6 +74,7 @@ if TYPE_CHECKING:
     from theorycheck.jobs.verify import verify as verify
     from theorycheck.referee.recheck import recheck as recheck
     from theorycheck.results.base import Result as Result
+    from theorycheck.results.cases import Case as Case
     from theorycheck.results.falsify import FalsifyResult as FalsifyResult
     from theorycheck.results.family import FamilyResult as FamilyResult
     from theorycheck.results.fit import FitResult as FitResult

@@ -14,6 +14,7 @@ from benchmarks.soundness import (
     families,
     formulas,
     games,
+    parameters,
     regions,
     schedules,
     supports,
@@ -34,6 +35,7 @@ CAMPAIGNS = {
     "oscillating": (supports.oscillating, 300),
     "repeated": (supports.repeated, 200),
     "exclusive": (conclusions.exclusive, 2000),
+    "parameters": (parameters.substituted, 300),
     "conclusions": (conclusions.against_the_truth, 500),
 }
 

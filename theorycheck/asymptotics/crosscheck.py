@@ -8,7 +8,7 @@ from theorycheck.asymptotics.series import Series
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.multiprecision import context, mp_value
-from theorycheck.formula.nodes import t
+from theorycheck.formula.nodes import at_a_sample, t
 
 # (log₂ t, bits). The later rungs serve late regime changes and slow logarithms; the small ones
 # serve towers of exponentials, and are used only if every large one overflows.
@@ -35,11 +35,16 @@ def crosscheck(
     if tail.pin:
         return  # its rounds are not known
     claimed = sp.Add(*(tail.wobbles.defined(c) * scale.expr for scale, c in series.terms))
+    parts = sp.Tuple(expr, expr if original is None else original, claimed, unit.expr)
+    try:
+        expr, original, claimed, allowed = at_a_sample(parts)
+    except Undecided:
+        return
     for ladder in (_LARGE, _SMALL):
         outcomes = set()
         for magnitude, bits in ladder:
-            formula = original if original is not None and magnitude < bits else expr
-            outcomes.add(_compare(tail, (formula, claimed, unit.expr), magnitude, bits))
+            formula = original if magnitude < bits else expr
+            outcomes.add(_compare(tail, (formula, claimed, allowed), magnitude, bits))
             if "agrees" in outcomes:
                 return
         if "differs" in outcomes:

@@ -19,7 +19,7 @@ from theorycheck.asymptotics.wobbles import (
 )
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import floor_of, sign_of
-from theorycheck.formula.nodes import Mod, canonical, gamma, is_smooth, lowered, t
+from theorycheck.formula.nodes import Mod, Parameter, canonical, gamma, is_smooth, lowered, t
 from theorycheck.formula.nodes import power as number_power
 
 _x = sp.Dummy("x", real=True)
@@ -61,7 +61,8 @@ class Expansion:
         if expr.has(sp.nan, sp.zoo, sp.I):
             raise NotReal("it is undefined")
         if not expr.free_symbols:
-            return self.term(expr if sign_of(expr) else 0)
+            # Whoever needs the sign of a parameter asks for it; asking here would split the case.
+            return self.term(expr if expr.has(Parameter) or sign_of(expr) else 0)
         if expr.is_Add or expr.is_Mul:
             if expr.is_Mul and any(map(_is_exponential, expr.args)):
                 return self._product(expr)
@@ -154,7 +155,9 @@ class Expansion:
                 return x.make([(x.size**p, x.lead[1] ** p)], error)
         scale, coefficient, sign, small = self._factor(x)
         if sign < 0 and not p.is_Integer:
-            raise NotReal("it takes a fractional power of a negative number")
+            if not p.has(Parameter) or sign_of(sp.sin(sp.pi * p)):
+                raise NotReal("it takes a fractional power of a negative number")
+            return self.power(x.times(-1), p).times(sign_of(sp.cos(sp.pi * p)))
         binomial = small.taylor(lambda k: sp.expand(sp.ff(p, k)) / sp.factorial(k))
         return binomial.times(number_power(coefficient, p), scale**p)
 

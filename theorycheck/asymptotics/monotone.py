@@ -13,6 +13,7 @@ from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, times
 from theorycheck.core.errors import Undecided
+from theorycheck.formula.balls import sign_of
 from theorycheck.formula.nodes import Mod, is_smooth, t
 
 _INCREASING = (sp.floor, sp.ceiling, sp.exp, sp.log, sp.atan, sp.tanh, sp.erf, sp.Max, sp.Min)
@@ -91,4 +92,4 @@ def classes_differ(growths: list[Growth]) -> bool:
 
 def _differ_by_a_factor(one: Growth, other: Growth) -> bool:
     log_ratio = one.log - other.log
-    return bool(log_ratio.terms) and log_ratio.lead[0] >= ONE
+    return any(scale >= ONE and sign_of(c) for scale, c in log_ratio.terms)

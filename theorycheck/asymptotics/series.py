@@ -12,7 +12,7 @@ from theorycheck.asymptotics.identities import steadied
 from theorycheck.asymptotics.scale import ONE, Scale
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import sign_of
-from theorycheck.formula.nodes import canonical
+from theorycheck.formula.nodes import Parameter, canonical
 
 Term = tuple[Scale, sp.Expr]
 
@@ -106,7 +106,7 @@ def _total(parts: list[sp.Expr]) -> sp.Expr:
         return total
     expanded = canonical(total)
     if not expanded.free_symbols:
-        return expanded if sign_of(expanded) else sp.S.Zero
+        return expanded if expanded.has(Parameter) or sign_of(expanded) else sp.S.Zero
     # Products keep their signs in plain sight, so the expanded form is only used if shorter.
     shorter = steadied(min(total, expanded, key=sp.count_ops))
     return shorter if shorter.free_symbols or sign_of(shorter) else sp.S.Zero

@@ -62,6 +62,12 @@ class Tail:
     def wobbles(self) -> Wobbles:
         return Wobbles(self.period, self.residue, self.pin)
 
+    def guarded(self, guard: sp.Expr, signs: Signs) -> Tail:
+        """A series does not depend on the guards, so the part shares those of the whole."""
+        part = replace(self, guards=(*self.guards, (guard, signs)))
+        vars(part).update(wobbles=self.wobbles, _expansions=self._expansions)
+        return part
+
     @property
     def is_thin(self) -> bool:
         """Whether it is so thin that nothing is known to be equidistributed on it."""
@@ -113,6 +119,8 @@ class Tail:
         def leading(expand: Expansion) -> Series:
             nonlocal expr
             series = expand(expr)
+            if self.pin:
+                return series  # no further term is known
             if not series.terms and series.error and series.depth == DEPTHS[1]:
                 expr = sp.simplify(expr) if sp.count_ops(expr) < 60 else sp.cancel(expr)
                 series = expand(expr)

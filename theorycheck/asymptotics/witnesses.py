@@ -15,9 +15,9 @@ from theorycheck.asymptotics.periodic import likely_period, telling_rounds
 from theorycheck.asymptotics.scale import T
 from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
-from theorycheck.asymptotics.wobbles import Pin
+from theorycheck.asymptotics.wobbles import Pin, quarter_turns
 from theorycheck.core.errors import Undecided
-from theorycheck.formula.nodes import t
+from theorycheck.formula.nodes import Parameter, t
 
 _MOST_RESIDUES, _MOST_PARTS = 30, 12
 
@@ -59,7 +59,8 @@ def _pinned(exprs: Exprs) -> Iterator[Tail]:
         # Every wave's angle is a whole multiple of the one that is pinned.
         unit = reduce(sp.gcd, multiples, sp.S.Zero)
         frequency = sp.expand(2 * sp.pi * wobble.turns * unit)
-        for target in dict.fromkeys(root * unit for lead in own for root in _roots(lead, symbol)):
+        targets = dict.fromkeys(root * unit for lead in own for root in _roots(lead, symbol))
+        for target in [one for one in targets if not one.has(Parameter)] or targets:
             yield Tail(pin=Pin(wobble.scale, frequency, target))
 
 
@@ -73,10 +74,5 @@ def _roots(lead: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr]:
     if lead.is_Add:
         turn = (k * sp.pi / 12 for k in range(24))
         return [angle for angle in turn if lead.xreplace({symbol: angle}) == 0]
-    waves = [wave.args[0] for wave in lead.atoms(sp.sin, sp.cos) if wave.has(symbol)]
-    return [
-        sp.expand((k * sp.pi / 2 - angle.xreplace({symbol: sp.S.Zero})) / angle.coeff(symbol))
-        for angle in waves[:1]
-        if angle.coeff(symbol).is_Rational and angle.coeff(symbol) != 0
-        for k in (1, 3, 0, 2)
-    ]
+    waves = sorted(lead.atoms(sp.sin, sp.cos), key=sp.default_sort_key)
+    return quarter_turns(waves[0], symbol) if waves else []

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain, product
+from itertools import chain, islice, product
 from math import ceil
 
 import sympy as sp
@@ -20,12 +20,14 @@ from theorycheck.asymptotics.scale import LOG, Scale, T
 from theorycheck.formula.balls import (
     Undefined,
     Unsure,
+    compare,
     compiled,
     enclosure,
     floor_of,
     precision,
     sign_of,
 )
+from theorycheck.formula.nodes import Parameter
 
 Signs = frozenset[int]
 POSITIVE, NEGATIVE, ZERO = frozenset({1}), frozenset({-1}), frozenset({0})
@@ -133,6 +135,9 @@ class Wobbles:
             bases = [factor.as_base_exp() for factor in sp.Mul.make_args(coefficient)]
             if all(self.signs(base) == POSITIVE for base, _ in bases):
                 return POSITIVE
+        if coefficient.has(Parameter):
+            signs = frozenset(map(sign_of, self._corners(coefficient)))
+            return signs if signs in (POSITIVE, NEGATIVE) else None
         symbols = sorted(coefficient.free_symbols, key=str)
         cells, seen = [[self._ends(symbol) for symbol in symbols]], set()
         most_cells = 1_000 if len(symbols) == 1 else 20_000
@@ -231,6 +236,18 @@ class Wobbles:
             ranges = (self.box[symbol] for symbol in ordered)
             yield {s: w.low + (w.high - w.low) * k for s, w, k in zip(ordered, ranges, chosen)}
 
+    def _crests(self, symbols: set[sp.Symbol], within: sp.Basic) -> Iterator[dict]:
+        """The exact extremes and zeros of the waves, and the middle of any other wobble."""
+        ordered, choices = sorted(symbols, key=str), []
+        for symbol in ordered:
+            waves = sorted(within.atoms(sp.sin, sp.cos), key=sp.default_sort_key)
+            angles = [angle for wave in waves for angle in quarter_turns(wave, symbol)]
+            middle = (self.box[symbol].low + self.box[symbol].high) / 2
+            choices.append(
+                dict.fromkeys(angles) if angles and self.box[symbol].is_angle else [middle]
+            )
+        return (dict(zip(ordered, point)) for point in islice(product(*choices), 64))
+
     def dense(self, symbols: Iterable[sp.Symbol], thick: bool = False) -> bool:
         """Whether the rounds come back to every part of these symbols' box.
 
@@ -239,7 +256,7 @@ class Wobbles:
         groups: dict[Scale, list[sp.Expr]] = defaultdict(list)
         for symbol in symbols:
             scale = self.box[symbol].scale
-            if scale is None or scale.exponent == sp.oo:
+            if scale is None or scale.exponent == sp.oo or not sign_of(self.box[symbol].turns):
                 return False  # it is not smooth, or outgrows every power
             if thick and scale < LOG:
                 return False
@@ -261,6 +278,12 @@ class Wobbles:
         symbols = set(more).union(*(coefficient.free_symbols for coefficient, _ in wanted))
         if not self.dense(symbols, thick):
             return
+        if any(coefficient.has(Parameter) for coefficient, _ in wanted):
+            # Any other point would be a question to the case that hangs on our choice of it.
+            for sample in self._crests(symbols, sp.Tuple(*(c for c, _ in wanted))):
+                if all(sign_of(c.xreplace(sample)) in signs - ZERO for c, signs in wanted):
+                    yield sample
+            return
         for sample in chain(self.quarters(symbols) if symbols else (), self.samples(symbols, 400)):
             point = {s: fmpq(x.p, x.q) for s, x in sample.items()}
             if all(_ball_sign(c, point) in signs - ZERO for c, signs in wanted):
@@ -277,13 +300,23 @@ def _ball_sign(coefficient: sp.Expr, point: dict) -> int:
         return (value > 0) - (value < 0)
 
 
+def quarter_turns(wave: sp.Expr, symbol: sp.Symbol) -> list[sp.Expr]:
+    """The values of the symbol at which the angle of the wave is a multiple of π/2."""
+    speed, phase = wave.args[0].coeff(symbol), wave.args[0].xreplace({symbol: sp.S.Zero})
+    if not speed.is_Rational or speed == 0 or phase.free_symbols:
+        return []
+    return [sp.expand((k * sp.pi / 2 - phase) / speed) for k in (0, 2, 1, 3)]
+
+
 def hidden_period(scale: Scale, turns: sp.Expr) -> int | None:
     """That of turns·scale modulo 1, if it has one."""
-    is_polynomial = turns.is_Rational and _is_whole_power(scale) and scale.exponent.is_Integer
+    is_polynomial = turns.is_Rational and scale.exponent.is_Integer and _is_whole_power(scale)
     return turns.q if is_polynomial else None
 
 
 def _is_whole_power(scale: Scale) -> bool:
     if scale.rest or len(scale.powers) > 1:
+        return False
+    if compare(scale.exponent, 1) < 0:
         return False
     return sign_of(scale.exponent - floor_of(scale.exponent)) == 0

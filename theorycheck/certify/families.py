@@ -26,11 +26,14 @@ CLAUSES = ("bounded", "vanishing", "converging")
 
 def certify_family(found: FamilyAnalysis, c: Sum) -> FamilyAnalysis:
     """`c` is C_t as the user gave it, to which a split of our own must add up."""
-    a, e = (None if part.opaque else sequence(part) for part in (found.family.a, found.family.e))
+    a, e = (
+        sequence(part) if part.has_bounded_terms else None
+        for part in (found.family.a, found.family.e)
+    )
     parts = {
-        "bounded": found.bounded if a is None else _bounded(found.bounded, a),
-        "vanishing": found.vanishing if e is None else _vanishing(found, e),
-        "converging": found.converging if a is None else _converging(found, a),
+        "bounded": uncertified(found.bounded) if a is None else _bounded(found.bounded, a),
+        "vanishing": uncertified(found.vanishing) if e is None else _vanishing(found, e),
+        "converging": uncertified(found.converging) if a is None else _converging(found, a),
     }
     overall = found.decomposable
     if overall.basis == "proof":
@@ -52,7 +55,7 @@ def speaks_for_c(family: Family, c: Sum, overall: Verdict, parts: dict[str, Verd
     """Whether confirmed clauses about a split of our own also settle the verdict on C_t."""
     if family.split:
         return True
-    if _noise(family.c) != _noise(c) or c.opaque:
+    if _noise(family.c) != _noise(c) or not c.has_bounded_terms:
         return False
     a, e, whole = (sequence(part.with_terms(part.formulas)) for part in (family.a, family.e, c))
     try:

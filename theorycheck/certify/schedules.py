@@ -15,12 +15,18 @@ from theorycheck.core.verdict import Verdict
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import source_text
 from theorycheck.schedules.conditions import Condition, conditions, decide
+from theorycheck.schedules.exponent import Exponent
 from theorycheck.schedules.schedule import ALL_HOLD, SERIES, ScheduleAnalysis
 
 
 def certify_schedule(found: ScheduleAnalysis, exponents_are_exact: bool = True) -> ScheduleAnalysis:
     """With exponents that are only lower bounds, a divergent drift has no certificate."""
-    schedule, m = found.formula, found.eps.smaller(found.q)
+    schedule, exponents = found.formula, sp.Tuple(found.eps.value, found.q.value)
+    if schedule.free_symbols - {t}:
+        verdicts = {name: uncertified(getattr(found, name)) for name in SERIES}
+        overall, monotone = uncertified(found.assumption1), uncertified(found.monotone)
+        return replace(found.with_series(verdicts), assumption1=overall, monotone=monotone)
+    m = Exponent(sp.Min(*exponents)) if exponents.free_symbols else found.eps.smaller(found.q)
 
     @cache
     def bounds(numbers: tuple[int, ...]) -> Record | None:
@@ -32,7 +38,7 @@ def certify_schedule(found: ScheduleAnalysis, exponents_are_exact: bool = True) 
     def find(verdict: Verdict, condition: Condition) -> Record | None:
         converges = verdict.proved == condition.should_converge
         is_unsure = not converges and condition.extra.value != 0 and not exponents_are_exact
-        if is_unsure or condition.extra.value.free_symbols or schedule.free_symbols - {t}:
+        if is_unsure or condition.extra.value.free_symbols:
             return None
         if not found.growths:
             return _one_sided(schedule, _series(condition), converges)
@@ -56,16 +62,10 @@ def certify_schedule(found: ScheduleAnalysis, exponents_are_exact: bool = True) 
         converges = verdict.proved == condition.should_converge
         check = partial(check_series, schedule=schedule, series=series, converges=converges)
         verdicts[name] = certified(verdict, partial(find, verdict, condition), check)
-    if schedule.free_symbols <= {t}:
-        overall = conjunction({name: verdicts[name] for name in SERIES}, ALL_HOLD)
-    else:
-        overall = uncertified(found.assumption1)
+    overall = conjunction(verdicts, ALL_HOLD)
     rises = found.monotone.proved
     return replace(
-        found,
-        steps_diverge=verdicts["steps_diverge"],
-        squares_converge=verdicts["squares_converge"],
-        drift_converges=verdicts["drift_converges"],
+        found.with_series(verdicts),
         assumption1=overall,
         monotone=certified(
             found.monotone,
@@ -120,7 +120,5 @@ def _monotone(schedule: sp.Expr, rises: bool) -> Record | None:
         for classes in search.covers(formulas) if rises else singles:
             yield partial(attempt, "steps", classes)
 
-    if schedule.free_symbols - {t}:
-        return None
     by_slope = search.written(partial(attempt, "slope", []))
     return by_slope or search.first_written(steps(), (3, 6, 10) if rises else (3,))

@@ -5,12 +5,12 @@ from fractions import Fraction
 import sympy as sp
 
 from theorycheck.checker.families import Sequence
-from theorycheck.families.sources import Noise
+from theorycheck.families.chance import Noise
 from theorycheck.families.terms import Sum
 
 
 def sequence(total: Sum) -> Sequence:
-    """It must have no function and no stack."""
+    """It must have only bounded terms."""
     sizes = [(term.coefficient, sp.Rational(term.matrix.largest)) for term in total.formulas]
     for term in total.sampled:
         assert isinstance(noise := term.matrix, Noise)

@@ -49,9 +49,18 @@ def _assignments(texts: list[str], option: str) -> dict[str, str]:
     return found
 
 
+def _freed(text: str, study: tc.Study) -> tuple[str, object]:
+    name, sign, span = (part.strip() for part in text.partition("="))
+    if study.locate(name)[0] != "parameters" or (sign and span.count("..") != 1):
+        raise InputError("--free takes a name from [parameters], as in beta or beta=0..2")
+    low, _, high = span.partition("..")
+    return name, {"free": [low or "-oo", high or "oo"]}
+
+
 def _study(args: Namespace) -> tc.Study:
     study = tc.load_study(args.study)
     changes = {name: _value(text) for name, text in _assignments(args.set, "--set").items()}
+    changes |= dict(_freed(text, study) for text in getattr(args, "free", ()))
     study = study.replace(changes) if changes else study
     spare_inputs(args, study.files.opened)
     if args.picture == "path" and study.family.c.shape[0] != 3:

@@ -40,6 +40,10 @@ class _Command:
         self.add("study", "STUDY", "a TOML file, or the name of a shipped study")
         self.add("--set", "NAME=VALUE", "change a parameter or key", action="append", default=[])
 
+    def free(self) -> None:
+        text = "free a parameter, within a range if one is given"
+        self.add("--free", "NAME[=LOW..HIGH]", text, action="append", default=[])
+
     def run(self) -> None:
         self.study()
         self.add("--rounds", "N", "the last round to play")
@@ -60,10 +64,11 @@ class _Command:
 def _define(commands: _SubParsersAction) -> None:
     c = _Command(commands, "verify", "check the assumptions, name the guarantee, run and fit")
     c.run()
+    c.free()
     c.add("--gap", "G", "say how many rounds guarantee this gap")
     c.add("--report", "FILE.html", "write a self-contained page")
     c.latex()
-    c.plot("gap", "family", "path")
+    c.plot("gap", "family", "path", "region")
 
     c = _Command(commands, "schedule", "decide Assumption 1 for a schedule")
     c.add("formula", "FORMULA", "λ_t; without it, recommend a schedule", nargs="?")
@@ -75,8 +80,9 @@ def _define(commands: _SubParsersAction) -> None:
 
     c = _Command(commands, "family", "decide whether a game family is decomposable")
     c.study()
+    c.free()
     c.latex()
-    c.plot("family")
+    c.plot("family", "region")
 
     c = _Command(commands, "nash", "find the exact Nash set of one game")
     c.add("file", "FILE", "a table, brackets or LaTeX; or .xlsx, .npy, .npz, .mat or .nfg")

@@ -10,7 +10,7 @@ import sympy as sp
 
 from theorycheck.asymptotics.periodic import likely_period
 from theorycheck.core.errors import InputError
-from theorycheck.families.sources import Noise
+from theorycheck.families.chance import Noise
 from theorycheck.families.terms import Sum, Term
 from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.games.matrix import Matrix

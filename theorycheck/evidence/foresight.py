@@ -18,7 +18,6 @@ from theorycheck.core.errors import Undecided
 from theorycheck.dynamics.mirrors.maps import Euclidean
 from theorycheck.evidence.target import Target, orders
 from theorycheck.families.analysis import FamilyAnalysis, Rate
-from theorycheck.families.sources import Noise
 from theorycheck.formula.nodes import Mod, t
 from theorycheck.theorems.premises import Premises
 
@@ -93,7 +92,7 @@ class Foresight:
     def _is_tracked(self) -> bool:
         """Whether each part of C_t is too small to matter, or changes by less than a step."""
         c, schedule = self.premises.family.family.c, orders(self.target.schedule)
-        if schedule is None or not all(isinstance(term.matrix, Noise) for term in c.sampled):
+        if schedule is None or not c.has_bounded_terms:
             return False
 
         def small(part: sp.Expr) -> bool:

@@ -1,9 +1,11 @@
 """From the ways of writing a game to a sum of terms."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
 
 import numpy as np
 import sympy as sp
@@ -11,10 +13,13 @@ import sympy as sp
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, at
 from theorycheck.core.numbers import NUMBER, rational, whole
-from theorycheck.families.sources import Function, Noise, Source
+from theorycheck.families.algebra import Algebra
+from theorycheck.families.chance import Chain, Gaussian, Noise, Switch
+from theorycheck.families.sources import Function, Source
 from theorycheck.families.terms import Sum, Term
-from theorycheck.formula.nodes import Mod, t
-from theorycheck.formula.reading import constant, parse
+from theorycheck.formula.nodes import Mod, t, with_values
+from theorycheck.formula.reading import as_text, constant, parse, real
+from theorycheck.formula.tokens import greek
 from theorycheck.games.matrix import Matrix, check_shape, rows_of
 
 
@@ -47,7 +52,11 @@ class Builder:
 
     def _build(self, spec: object, shape: tuple[int, int] | None) -> Sum:
         if isinstance(spec, dict):
-            return self._cycle(spec["cycle"], shape) if "cycle" in spec else self._uniform(spec)
+            if "cycle" in spec:
+                return self._cycle(spec["cycle"], shape)
+            if "markov" in spec:
+                return self._markov(spec, shape)
+            return self._entries(spec) if "entry" in spec else self._drawn(spec)
         if isinstance(spec, np.ndarray) and spec.dtype.kind in "fiub":
             return _single(Matrix.of(spec))
         if isinstance(spec, Matrix | Source):
@@ -59,7 +68,9 @@ class Builder:
         return self._formula(spec, shape)
 
     def _formula(self, spec: object, shape: tuple[int, int] | None) -> Sum:
-        expr = parse(spec, {**self.parameters, **self.symbols})
+        algebra = Algebra(lambda text: self._formula(text, None), self._named, self._names_a_game)
+        text = algebra.without_operations(as_text(spec)[: limits.FORMULA_LENGTH + 1])
+        expr = parse(text, {**self.parameters, **self.symbols})
         used = {name: symbol for name, symbol in self.symbols.items() if expr.has(symbol)}
         shapes = {name: self.matrices[name].shape for name in used}
         if len(set(shapes.values())) > 1:
@@ -80,16 +91,40 @@ class Builder:
             terms.append(Term(offset, Matrix(np.ones(shape))))
         return Sum(shape).with_terms(terms)
 
-    def _table(self, rows: list[list[object]]) -> Sum:
+    def _named(self, result: Sum) -> str:
+        name = next(
+            name for k in count() if (name := f"part{k}") not in {*self.symbols, *self.parameters}
+        )
+        self.matrices[name], self.symbols[name] = result, sp.Symbol(name, real=True)
+        return name
+
+    def _names_a_game(self, text: str) -> bool:
+        return any(greek(word) in self.matrices for word in re.findall(r"[^\W\d]\w*", text))
+
+    def _entries(self, spec: dict[str, object]) -> Sum:
+        m, n = self._shape(spec, 'write { entry = "1/(i + j)", shape = [rows, columns] }')
+        if taken := {"i", "j"} & self.parameters.keys():
+            raise InputError(f"{min(taken)} counts the rows or columns here; rename the parameter")
+        i, j = (sp.Symbol(name, integer=True, positive=True) for name in "ij")
+        entry = parse(spec["entry"], {**self.parameters, "i": i, "j": j})
+
+        def filled(row: int, column: int) -> sp.Expr:
+            with at(f"row {row}, column {column}"):
+                return real(with_values(entry, {i: sp.Integer(row), j: sp.Integer(column)}))
+
+        rows = [[filled(row, column) for column in range(1, n + 1)] for row in range(1, m + 1)]
+        return self._table(rows, is_read=True)
+
+    def _table(self, rows: list[list], is_read: bool = False) -> Sum:
         shape = len(rows), len(rows[0])
         weights: dict[sp.Expr, dict[tuple[int, int], Fraction]] = defaultdict(dict)
         for i, j in np.ndindex(shape):
             with at(f"row {i + 1}, column {j + 1}"):
-                if NUMBER.fullmatch(str(rows[i][j])):
+                if not is_read and NUMBER.fullmatch(str(rows[i][j])):
                     weights[sp.S.One][i, j] = rational(rows[i][j])
                     continue
-                entry = sp.expand_mul(parse(rows[i][j], self.parameters), deep=False)
-            for formula, weight in entry.as_coefficients_dict().items():
+                entry = rows[i][j] if is_read else parse(rows[i][j], self.parameters)
+            for formula, weight in sp.expand_mul(entry, deep=False).as_coefficients_dict().items():
                 weights[formula][i, j] = rational(weight)
             if len(weights) * shape[0] * shape[1] > limits.MATRIX_ENTRIES:
                 raise InputError("has too many different formulas for its size; use named matrices")
@@ -104,20 +139,73 @@ class Builder:
         )
         return Sum(shape).with_terms(terms)
 
-    def _uniform(self, spec: dict[str, object]) -> Sum:
-        given = [spec["uniform"], spec.get("shape")]
-        pairs = [pair for pair in given if isinstance(pair, list | tuple) and len(pair) == 2]
-        if len(pairs) != 2:
-            raise InputError("write { uniform = [low, high], shape = [rows, columns], seed = 0 }")
-        low, high = (float(constant(end, self.parameters)) for end in pairs[0])
-        if not 0 < high - low < np.inf:
-            raise InputError("uniform = [low, high] needs low < high")
-        m, n = (self.whole(size, "shape", 1, limits.MATRIX_ENTRIES) for size in pairs[1])
+    def _shape(self, spec: dict[str, object], remedy: str) -> tuple[int, int]:
+        m, n = (
+            self.whole(size, "shape", 1, limits.MATRIX_ENTRIES)
+            for size in _pair(spec.get("shape"), remedy)
+        )
         check_shape((m, n))
-        noise = Noise(low, high, (m, n), self.whole(spec.get("seed", 0), "seed", 0, 2**64))
+        return m, n
+
+    def _seed(self, spec: dict[str, object]) -> int:
+        return self.whole(spec.get("seed", 0), "seed", 0, 2**64)
+
+    def _drawn(self, spec: dict[str, object]) -> Sum:
+        law, numbers = (
+            ("uniform", "low, high") if "uniform" in spec else ("normal", "mean, deviation")
+        )
+        remedy = f"write {{ {law} = [{numbers}], shape = [rows, columns], seed = 0 }}"
+        one, other = (float(constant(x, self.parameters)) for x in _pair(spec[law], remedy))
+        if not 0 < (other - one if law == "uniform" else other) < np.inf or abs(one) == np.inf:
+            need = "low < high" if law == "uniform" else "a positive standard deviation"
+            raise InputError(f"{law} = [{numbers}] needs {need}")
+        kind = Noise if law == "uniform" else Gaussian
+        noise = kind(one, other, self._shape(spec, remedy), self._seed(spec))
         if not isinstance(fresh := spec.get("fresh", False), bool):
             raise InputError("fresh is true or false, without quotes")
         return _single(noise if fresh else Matrix(noise.block(1, 1)[0]))
+
+    def _markov(self, spec: dict[str, object], shape: tuple[int, int] | None) -> Sum:
+        """Round 1 plays the first item."""
+        parts = self._items(spec["markov"], shape, limits.STATES, "markov")
+        if any(part.sampled for part in parts):
+            raise InputError("the games of a chain take no fresh noise, chain, stack or function")
+        with at("transition"):
+            rows = [
+                [rational(constant(x, self.parameters)) for x in row]
+                for row in rows_of(spec.get("transition"))
+            ]
+            if (len(rows), len(rows[0])) != (len(parts),) * 2:
+                raise InputError(f"needs {len(parts)} rows and columns, one for each game")
+            for number, row in enumerate(rows, 1):
+                if (
+                    min(row) < 0
+                    or abs(float(sum(row)) - 1) > 1e-6
+                    or any(0 < x < 1e-15 for x in row)
+                ):
+                    raise InputError(
+                        f"row {number} must hold probabilities, 0 or above 1e-15, with the sum 1"
+                    )
+        chain = Chain(tuple(tuple(map(float, row)) for row in rows), self._seed(spec))
+        zero = Matrix(np.zeros(parts[0].shape, int))
+        matrices: dict[sp.Expr, list[Matrix]] = defaultdict(lambda: [zero] * len(parts))
+        for k, term in ((k, term) for k, part in enumerate(parts) for term in part.terms):
+            each = matrices[term.coefficient]
+            each[k] = Matrix.combine([Fraction(1)] * 2, [each[k], term.matrix])
+        return parts[0].with_terms(
+            Term(f, Switch(chain, tuple(each))) for f, each in matrices.items()
+        )
+
+    def _items(
+        self, items: object, shape: tuple[int, int] | None, most: int, key: str
+    ) -> list[Sum]:
+        if not isinstance(items, list | tuple) or not 0 < len(items) <= most:
+            raise InputError(f'{key} is a list of 1 to {most:,} games, like ["P", "-P"]')
+        parts: list[Sum] = []
+        for k, item in enumerate(items, 1):
+            with at(f"item {k}"):
+                parts.append(self(item, parts[0].shape if parts else shape))
+        return parts
 
     def whole(self, value: object, name: str, least: int, most: int) -> int:
         """A whole number, which may be a formula over the parameters."""
@@ -128,17 +216,19 @@ class Builder:
 
     def _cycle(self, items: object, shape: tuple[int, int] | None) -> Sum:
         """Round 1 plays the first item."""
-        if not isinstance(items, list | tuple) or not 0 < len(items) <= limits.PERIOD:
-            raise InputError(f'a cycle is a list of 1 to {limits.PERIOD:,} games, like ["P", "-P"]')
-        terms = []
-        for k, item in enumerate(items, 1):
-            with at(f"item {k}"):
-                part = self(item, shape)
-            shape, turn = part.shape, sp.Eq(Mod(t, len(items)), k % len(items))
+        parts, terms = self._items(items, shape, limits.PERIOD, "a cycle"), []
+        for k, part in enumerate(parts, 1):
+            turn = sp.Eq(Mod(t, len(parts)), k % len(parts))
             for term in part.terms:
                 cases = sp.Piecewise((term.coefficient, turn), (0, True))
-                terms.append(replace(term, coefficient=cases) if len(items) > 1 else term)
-        return part.with_terms(terms)
+                terms.append(replace(term, coefficient=cases) if len(parts) > 1 else term)
+        return parts[0].with_terms(terms)
+
+
+def _pair(given: object, remedy: str) -> list[object]:
+    if not isinstance(given, list | tuple) or len(given) != 2:
+        raise InputError(remedy)
+    return list(given)
 
 
 def _single(matrix: Matrix | Source) -> Sum:

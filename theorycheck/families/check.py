@@ -15,6 +15,7 @@ from theorycheck.families.limit import Limit, rounded_point
 from theorycheck.families.sample import evidence
 from theorycheck.families.splitting import splits
 from theorycheck.families.terms import Family, Sum, Term
+from theorycheck.formula.balls import BY_SIZE
 from theorycheck.games.matrix import Matrix
 
 _AS_GIVEN = "this judges the split as given"
@@ -37,39 +38,45 @@ def check(family: Family) -> FamilyAnalysis:
     return replace(result, notes=(*result.notes, _HOPELESS if _HOPELESS in best.notes else note))
 
 
-def _best_split(c: Sum) -> FamilyAnalysis:
+def check_by_proof(family: Family) -> FamilyAnalysis:
+    """The same, with no evidence, and no offer of another split."""
+    return judge(family, sampling=False) if family.split else _best_split(family.c, sampling=False)
+
+
+def _best_split(c: Sum, sampling: bool = True) -> FamilyAnalysis:
     """The split with the largest min(ε, q). It fails only for a reason that no split can mend."""
     candidates, _ = attempt(lambda: list(splits(c)))
     results: list[FamilyAnalysis] = []
     for family in candidates or [Family(c, Sum(c.shape))]:
-        result = judge(replace(family, split=False), sampling=not results)
+        result = judge(replace(family, split=False), sampling=sampling and not results)
         unbounded = (result.bounded.status, result.bounded.basis) == ("fails", "proof")
         if result.vanishing.proved and (result.limit.final or unbounded):
             return replace(result, notes=(*result.notes, _HOPELESS))
         results.append(result)
     good = [result for result in results if result.decomposable.proved]
-    best = max(good, key=_least_exponent, default=results[0])
-    if c.sampled and best.decomposable.status != "holds":
+    best = max(good, key=lambda result: BY_SIZE(_least_exponent(result)), default=results[0])
+    if sampling and c.sampled and best.decomposable.status != "holds":
         with suppress(Undecided):
             best = _settled_split(c) or best
     if best.decomposable.status == "fails":
-        best = replace(best, decomposable=_for_every_split(best, c))
+        doubt = unknown(f"no split that was tried works: {best.decomposable.reason}")
+        best = replace(best, decomposable=_for_every_split(best, c, doubt) if sampling else doubt)
     return replace(best, unavoidable=_unavoidable(results))
 
 
-def _least_exponent(proved: FamilyAnalysis) -> float:
+def _least_exponent(proved: FamilyAnalysis) -> sp.Expr:
     rates = (proved.eps_rate, proved.q_rate)
-    return min(float(rate.decay) for rate in rates if isinstance(rate, Size))
+    return min((rate.decay for rate in rates if isinstance(rate, Size)), key=BY_SIZE)
 
 
-def _for_every_split(failed: FamilyAnalysis, c: Sum) -> Verdict:
+def _for_every_split(failed: FamilyAnalysis, c: Sum, doubt: Verdict) -> Verdict:
     """That a split of our own fails says nothing of the others."""
     if failed.bounded.status == "fails" and failed.vanishing.status == "holds":
         return replace(failed.bounded, basis="evidence")
     with suppress(Undecided):
         if (gap := evidence.least_gap(c)).status == "fails":
             return gap
-    return unknown(f"no split that was tried works: {failed.decomposable.reason}")
+    return doubt
 
 
 def _unavoidable(results: list[FamilyAnalysis]) -> Scale | None:

@@ -17,6 +17,7 @@ from theorycheck.families.prove.regimes import Games
 from theorycheck.families.prove.structure import Structure, find_structure
 from theorycheck.families.sample import evidence
 from theorycheck.families.sample.evidence import Estimate
+from theorycheck.families.switching import in_each_state, qualified, with_indicators
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.writing import latex, pretty
 
@@ -40,7 +41,7 @@ def judge(family: Family, sampling: bool = True) -> FamilyAnalysis:
 
     def sampled(question: Callable[[Sum], R], part: Sum, otherwise: Callable[[Verdict], R]) -> R:
         if not sampling:
-            return otherwise(unknown("not decided"))
+            return otherwise(unknown("there is no proof"))
         try:
             return question(part)
         except Undecided as error:
@@ -56,9 +57,12 @@ def judge(family: Family, sampling: bool = True) -> FamilyAnalysis:
         )
         limit, structure = Limit(None if point is None else rounded_point(point)), Structure()
     doubts = dict.fromkeys(f"no proof: {d}" for d in (a_doubt, e_doubt, limit_doubt) if d)
+    bounded, converging = qualified(bounded, family.a), qualified(converging, family.a)
+    vanishing = qualified(vanishing, family.e)
+    overall = all_of([bounded, vanishing, converging], summary(eps_rate, q_rate))
     return FamilyAnalysis(
         family=family,
-        decomposable=all_of([bounded, vanishing, converging], summary(eps_rate, q_rate)),
+        decomposable=qualified(overall, family.c) if overall.proved else overall,
         bounded=bounded,
         vanishing=vanishing,
         converging=converging,
@@ -92,11 +96,11 @@ def attempt(work: Callable[[], R]) -> tuple[R | None, str]:
 
 def _size(sequence: Sum) -> Size:
     """Independent matrices cannot cancel, and neither can noise (Lemma "Independent terms")."""
-    if sequence.opaque:
+    states, noise = in_each_state(sequence), sequence.noise
+    if states[0].opaque:
         raise Undecided("a function or a stack can only be sampled")
-    noise = sequence.noise
-    formulas = [term.coefficient for term in sequence.formulas]
-    size = Size.largest(map(size_of, [*formulas, *noise.values()]))
+    formulas = [term.coefficient for state in states for term in state.formulas]
+    size = Size.largest(map(size_of, [*formulas, *sequence.noise_sizes]))
     # Noise with the same seed is not independent, so it gives no lower bound.
     return size if len({source.seed for source in noise}) == len(noise) else Size(size.upper)
 
@@ -133,10 +137,11 @@ def _bounded(size: Size | None) -> Verdict | None:
 
 
 def _limit(a: Sum) -> tuple[Limit, Structure]:
-    if a.opaque:
+    general, states = with_indicators(a)
+    if general.opaque or (general.sampled and general is not a):
         raise Undecided("A_t can only be sampled")
-    if a.sampled:
+    if general.sampled:
         return prove_with_noise(a), Structure()
-    games = Games(a.formulas)
+    games = Games(general.formulas, states)
     limit = prove_limit(games, a.shape[0])
     return limit, find_structure(games, limit) if limit.point else Structure()

@@ -1,4 +1,4 @@
-"""Matrices that are sampled round by round, and so can only give evidence."""
+"""Matrices that are given round by round, and so can only give evidence."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,25 +8,8 @@ import numpy as np
 import sympy as sp
 
 from theorycheck.core.errors import InputError, at
+from theorycheck.families.chance import Gaussian, Noise, Switch
 from theorycheck.games.matrix import Matrix, check_shape, rows_of
-
-
-@dataclass(frozen=True)
-class Noise:
-    """Uniform entries. Round t holds the t-th draw of NumPy's default generator with this seed."""
-
-    low: float
-    high: float
-    shape: tuple[int, int]
-    seed: int
-    length = None
-
-    def block(self, first: int, count: int) -> np.ndarray:
-        bits = np.random.PCG64(self.seed).advance((first - 1) * self.shape[0] * self.shape[1])
-        draws = np.random.Generator(bits).random((count, *self.shape))
-        draws *= self.high - self.low
-        draws += self.low
-        return draws
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +36,10 @@ class Stack:
     @property
     def length(self) -> int:
         return len(self.array)
+
+    @property
+    def transposed(self) -> "Stack":
+        return Stack(self.array.transpose(0, 2, 1))
 
     def block(self, first: int, count: int) -> np.ndarray:
         return np.array(self.array[first - 1 : first - 1 + count], float, order="C")
@@ -107,4 +94,4 @@ def _digits(entry: object) -> object:
     return entry.evalf(300) if isinstance(entry, sp.Expr) and not entry.is_Rational else entry
 
 
-Source = Noise | Stack | Function
+Source = Noise | Gaussian | Switch | Stack | Function

@@ -6,26 +6,28 @@ from dataclasses import replace
 import sympy as sp
 
 from theorycheck.asymptotics.branches import branches
+from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import size_of
 from theorycheck.core.errors import Undecided
-from theorycheck.families.sources import Noise
+from theorycheck.families.chance import Gaussian, Noise, Switch
 from theorycheck.families.terms import Family, Sum, Term
+from theorycheck.formula.balls import BY_SIZE, compare
 from theorycheck.formula.nodes import Mod, t
 
-Piece = tuple[Term, float]  # a term, and about the exponent with which it decays
+Piece = tuple[Term, sp.Expr]  # a term, and the exponent with which it decays
 
 
 def splits(c: Sum) -> Iterator[Family]:
     """First all that decays like a power goes into E_t, then only what decays faster."""
     pieces = [list(_pieces(term)) for term in c.formulas]
-    noise = [term for term in c.sampled if isinstance(term.matrix, Noise)]
-    rates = sorted({rate for parts in pieces for _, rate in parts if rate > 0})
-    fading = [term for term in noise if _decay(term.coefficient) > 0]
+    noise = [term for term in c.sampled if isinstance(term.matrix, Noise | Gaussian | Switch)]
+    rates = sorted({rate for parts in pieces for _, rate in parts if rate != 0}, key=BY_SIZE)
+    fading = [term for term in noise if _decay(term.coefficient) != 0]
     others = [term for term in c.sampled if term not in fading]
     for least in [*rates[:5], None]:
         a, e = [], []
         for term, parts in zip(c.formulas, pieces):
-            gone = [part for part, rate in parts if least is not None and rate >= least]
+            gone = [part for part, rate in parts if least is not None and compare(rate, least) >= 0]
             kept = [part for part, _ in parts if part not in gone]
             # A term that stays in one piece keeps the form in which it was typed.
             a += kept if gone else [term]
@@ -33,11 +35,11 @@ def splits(c: Sum) -> Iterator[Family]:
         yield Family(c.with_terms(a + others), c.with_terms(e + fading))
 
 
-def _decay(expr: sp.Expr) -> float:
+def _decay(expr: sp.Expr) -> sp.Expr:
     try:
-        return float(size_of(expr).decay)
+        return size_of(expr).decay
     except Undecided:
-        return 0
+        return sp.S.Zero
 
 
 def _pieces(term: Term) -> Iterator[Piece]:
@@ -49,15 +51,19 @@ def _pieces(term: Term) -> Iterator[Piece]:
             yield replace(term, coefficient=part), _decay(part)
 
 
+def _lasts(scale: Scale) -> bool:
+    return compare(scale.exponent, 0) >= 0
+
+
 def _lasting(expr: sp.Expr) -> sp.Expr:
     """The terms of `expr` that fall more slowly than every power, if they are finitely many."""
     cases = []
     try:
         for tail, (resolved,) in branches((expr,), 60):
             series = tail.long_series(resolved, 8)
-            if tail.sparse or tail.guards or (series.error and series.error.exponent >= 0):
+            if tail.sparse or tail.guards or (series.error and _lasts(series.error)):
                 return expr
-            terms = [c * scale.expr for scale, c in series.terms if scale.exponent >= 0]
+            terms = [c * scale.expr for scale, c in series.terms if _lasts(scale)]
             is_whole = series.error is None and len(terms) == len(series.terms)
             lasting = resolved if is_whole else tail.wobbles.defined(sp.Add(*terms))
             cases.append((tail, lasting, resolved))

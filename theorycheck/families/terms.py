@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from theorycheck.families.sources import Noise, Source
+from theorycheck.families.chance import Gaussian, Noise
+from theorycheck.families.sources import Source
 from theorycheck.formula.domain import first_round
 from theorycheck.formula.floats import evaluate
 from theorycheck.formula.writing import source_text
@@ -43,17 +44,26 @@ class Sum:
 
     @property
     def opaque(self) -> bool:
-        """Whether a function or a stack takes part, of which only samples are known."""
-        return any(not isinstance(term.matrix, Noise) for term in self.sampled)
+        """Whether a function, a stack or a chain takes part, which no formula describes."""
+        return any(not isinstance(term.matrix, Noise | Gaussian) for term in self.sampled)
 
     @property
-    def noise(self) -> dict[Noise, sp.Expr]:
+    def has_bounded_terms(self) -> bool:
+        """Whether each matrix is fixed, or is uniform noise."""
+        return all(isinstance(term.matrix, Noise) for term in self.sampled)
+
+    @property
+    def noise(self) -> dict[Noise | Gaussian, sp.Expr]:
         """Each source of noise, with its whole coefficient."""
-        found: dict[Noise, sp.Expr] = {}
+        found: dict[Noise | Gaussian, sp.Expr] = {}
         for term in self.sampled:
-            if isinstance(term.matrix, Noise):
+            if isinstance(term.matrix, Noise | Gaussian):
                 found[term.matrix] = found.get(term.matrix, 0) + term.coefficient
         return found
+
+    @property
+    def noise_sizes(self) -> list[sp.Expr]:
+        return [coefficient * source.envelope for source, coefficient in self.noise.items()]
 
     @cached_property
     def formulas(self) -> list[Term]:
@@ -78,6 +88,9 @@ class Sum:
                 matrices = np.concatenate([term.matrix.block(int(n), 1) for n in rounds])
             total += evaluate(term.coefficient, rounds)[0][:, None, None] * matrices
         return total
+
+    def mapped(self, change: Callable[[sp.Expr], sp.Expr]) -> Sum:
+        return self.with_terms(replace(f, coefficient=change(f.coefficient)) for f in self.terms)
 
     def on_rows(self, rows: list[int]) -> Sum:
         """Its noise has the same law, but not the same draws. It must have no function or stack."""

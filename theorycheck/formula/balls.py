@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cmp_to_key, lru_cache, reduce
 from typing import TypeAlias
 
 import sympy as sp
@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from theorycheck.core.budget import PRECISION_LOCK
 from theorycheck.core.errors import Undecided
-from theorycheck.formula.nodes import Mod, Root, canonical, lowered, t
+from theorycheck.formula.nodes import Mod, Parameter, Root, canonical, case_of, lowered, t
 
 Value: TypeAlias = fmpq | arb
 Point = Mapping[sp.Symbol, Value]
@@ -80,6 +80,8 @@ def sign_of(constant: sp.Expr) -> int:
     """The sign of a constant. Zero is proved symbolically, never by smallness."""
     if constant.is_Rational:
         return (constant.p > 0) - (constant.p < 0)
+    if case := case_of(constant):
+        return case.sign(constant)
     value = _constant(constant, 8)
     if value > 0 or value < 0 or value == 0:
         return (value > 0) - (value < 0)
@@ -97,13 +99,20 @@ def _constant(constant: sp.Expr, bits: int) -> Value:
 
 def compare(a: sp.Expr, b: sp.Expr | int) -> int:
     """The sign of a − b, for constants that may be infinite."""
-    difference = sp.S.Zero if a == b else a - b
+    infinite = [side for side in (sp.S(a), -sp.S(b)) if side in (sp.oo, -sp.oo)]
+    difference = sp.S.Zero if a == b else infinite[0] if infinite else a - b
     return int(sp.sign(difference)) if difference in (sp.oo, -sp.oo) else sign_of(difference)
+
+
+# A key for sorting constants.
+BY_SIZE = cmp_to_key(compare)
 
 
 def floor_of(constant: sp.Expr) -> int:
     if constant.is_Rational:
         return constant.p // constant.q
+    if case := case_of(constant):
+        return case.floor(constant)
     whole_bits = int(abs(enclosure(_constant(constant, 8))[0])).bit_length()
     nearest = round(enclosure(_constant(constant, whole_bits + 8))[0])
     return nearest - (sign_of(constant - nearest) < 0)
@@ -193,7 +202,7 @@ def compiled(expr: sp.Basic) -> Rule:
         return lambda point: combine(rule(point) for rule in rules)
     kind = next((kind for kind in type(expr).__mro__ if kind in _OPERATIONS), None)
     if kind is None:
-        return _unknown if rules else _undefined
+        return _unknown if rules or isinstance(expr, Parameter) else _undefined
     operation, first = _OPERATIONS[kind], rules[0]
     if len(rules) == 1:
         return lambda point: operation(first(point))

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import sympy as sp
 
 from theorycheck.formula.balls import Undefined, Unsure, value_at
-from theorycheck.formula.nodes import t
+from theorycheck.formula.nodes import Parameter, t
 
 _LADDER = [*range(1, 65), *(int(2 ** (k / 2)) + 1 for k in range(13, 81))]
 
@@ -41,7 +41,8 @@ def first_round(expr: sp.Expr, positive: bool = False) -> int:
     It looks at the first rounds and wherever a sum inside the formula changes sign. A run checks
     every round that it plays, so a miss here cannot spoil one.
     """
-    if expr.is_positive if positive else expr.is_real:
+    has_parameters = expr.has(Parameter) or expr.free_symbols - {t}
+    if has_parameters or (expr.is_positive if positive else expr.is_real):
         return 1
     parts = {part for part in expr.atoms(sp.Add) if part.has(t) and not part.is_positive}
     parts |= {test.lhs - test.rhs for test in expr.atoms(sp.Rel)} | {expr}

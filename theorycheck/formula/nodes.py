@@ -6,6 +6,7 @@ beliefs are wrong, a subclass here withdraws them. So tell nodes apart with isin
 
 from contextlib import suppress
 from functools import lru_cache
+from typing import Protocol
 
 import sympy as sp
 from sympy.printing.printer import Printer
@@ -81,6 +82,52 @@ class Root(sp.Function):
     def _latex(self, printer: Printer, exp: str | None = None) -> str:
         text = printer._print(sp.Pow(*self.args, evaluate=False))
         return rf"\left({text}\right)^{{{exp}}}" if exp else text
+
+
+class Oracle(Protocol):
+    """It answers for all values of the parameters in one case."""
+
+    @property
+    def sample(self) -> "dict[Parameter, sp.Expr] | None": ...
+
+    def sign(self, constant: sp.Expr) -> int: ...
+
+    def floor(self, constant: sp.Expr) -> int: ...
+
+
+class Parameter(sp.AtomicExpr):
+    """A free parameter within one case. To the provers it is a real constant, like π, whose signs
+    come from the case. No ball encloses it."""
+
+    is_real, is_commutative, is_number = True, True, False
+    symbol: sp.Symbol
+    case: Oracle
+
+    def __new__(cls, symbol: sp.Symbol, case: Oracle) -> "Parameter":
+        made = super().__new__(cls)
+        made.symbol, made.case = symbol, case
+        return made
+
+    def _hashable_content(self) -> tuple[str, int]:
+        return self.symbol.name, id(self.case)
+
+    def _sympystr(self, printer: Printer) -> str:
+        return printer._print(self.symbol)
+
+    _latex = _sympystr
+
+
+def case_of(expr: sp.Basic) -> Oracle | None:
+    return next((parameter.case for parameter in expr.atoms(Parameter)), None)
+
+
+def at_a_sample(expr: sp.Expr) -> sp.Expr:
+    """For a guess, or for a second opinion."""
+    if (case := case_of(expr)) is None:
+        return expr
+    if case.sample is None:
+        raise Undecided("no point of this case is known, and it may be empty")
+    return substituted(expr, case.sample)
 
 
 def _height(expr: sp.Expr) -> int:
@@ -181,3 +228,31 @@ def substituted(expr: sp.Expr, known: dict[sp.Basic, sp.Basic]) -> sp.Expr:
         if "compar" not in str(error):
             raise
         raise Undecided("a condition has no real value on some class of rounds") from None
+
+
+def with_values(expr: sp.Basic, values: dict[sp.Symbol, sp.Expr]) -> sp.Basic:
+    """Numbers put in for symbols, under the limits on size that the reader has."""
+    if not expr.has(*values):
+        return expr
+    if expr.is_Symbol:
+        return values[expr]
+    if isinstance(expr, sp.Piecewise):
+        # A piece that is not chosen need not be defined.
+        tests = ((piece, with_values(test, values)) for piece, test in expr.args)
+        return sp.Piecewise(
+            *((with_values(x, values), test) for x, test in tests if test != sp.false)
+        )
+    args = [with_values(arg, values) for arg in expr.args]
+    if isinstance(expr, sp.Rel) and not all(
+        arg.is_real is not False and arg is not sp.nan for arg in args
+    ):
+        raise InputError("a condition has no real value")
+    if isinstance(expr, sp.gamma | sp.factorial | sp.binomial | sp.harmonic):
+        moderate(args[0])
+    return checked(
+        power(*args)
+        if expr.is_Pow
+        else exp(*args)
+        if isinstance(expr, sp.exp)
+        else expr.func(*args)
+    )

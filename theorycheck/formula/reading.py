@@ -45,6 +45,10 @@ def parse(
         expr = within(limits.SCHEDULE_SECONDS, parser.parse)
     except (Undecided, RecursionError):
         raise InputError("the formula is too intricate to read; simplify it") from None
+    return real(expr)
+
+
+def real(expr: sp.Expr) -> sp.Expr:
     if expr.has(sp.I):
         raise InputError("the formula is complex; it must be a real number")
     if expr is sp.nan or expr.has(sp.zoo, sp.oo, -sp.oo):
@@ -52,8 +56,17 @@ def parse(
     return expr
 
 
+def infinity(source: object) -> sp.Expr | None:
+    """∞ or −∞, if the source is a way of writing one."""
+    text = str(source).strip().lower().replace("−", "-")
+    is_infinite = text.lstrip("+-") in ("oo", "inf", "infty", "infinity", "∞", "\\infty")
+    return None if not is_infinite else -sp.oo if text[0] == "-" else sp.oo
+
+
 def constant(source: object, names: Mapping[str, sp.Expr] | None = None) -> sp.Expr:
     value = parse(source, names)
+    for symbol in value.free_symbols - {t}:
+        raise InputError(f"'{symbol}' is free, but a number is needed here; give it a value")
     if value.free_symbols or not value.is_real:
         raise InputError(f"'{source}' must be a real number that does not depend on t")
     return value
@@ -72,7 +85,7 @@ def parse_schedule(
     text = as_text(step if schedule is None else schedule)
     expr = parse(text, names, free=free)
     _check_label(read_heading(text), is_step=step is not None)
-    if expr.free_symbols and not expr.has(t):
+    if free and expr.free_symbols and not expr.has(t):
         name = min(symbol.name for symbol in expr.free_symbols)
         raise InputError(
             f"the formula has no round, so '{name}' could be the round or a constant; "

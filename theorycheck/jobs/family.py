@@ -9,8 +9,16 @@ from theorycheck.studies.study import StudyLike, as_study
 
 
 def check_family(study: StudyLike) -> FamilyResult:
-    """Is the study's split C_t = A_t + E_t decomposable? Given C_t alone, find a split."""
+    """Is the study's split C_t = A_t + E_t decomposable? Given C_t alone, find a split.
+
+    With free parameters, the result has the `region` in which it is, and their `cases`.
+    """
     study = as_study(study)
+    if study.free:
+        from theorycheck.results.regions import FamilyRegion
+        from theorycheck.theorems.cases import family_cases
+
+        return FamilyRegion(study, family_cases(study.family, study.free))
     found = certify_family(check(study.family), study.family.c)
     notes = (*study.files.notes, *found.notes)
     return FamilyResult(study=study, analysis=replace(found, notes=notes))

@@ -10,7 +10,7 @@ from theorycheck.formula.nodes import t
 from theorycheck.formula.reading import Formula, parse_schedule
 from theorycheck.results.schedule import ScheduleResult
 from theorycheck.schedules.exponent import Exponent, read_exponent
-from theorycheck.schedules.schedule import judge
+from theorycheck.schedules.region import judge_anywhere
 
 
 def check_schedule(
@@ -28,7 +28,7 @@ def check_schedule(
     exponents = read_exponent(eps, "eps"), read_exponent(q, "q")
     if formula is None and step is None:
         result = _checked(t ** sp.Symbol("a", real=True), *exponents)
-        least = sp.Max(sp.S.Half, 1 - exponents[0].smaller(exponents[1]).value)
+        least = sp.Max(sp.S.Half, 1 - sp.Min(*(exponent.value for exponent in exponents)))
         note = "the recommended exponent lies a third of the way up the admissible range"
         return replace(result, recommended=t ** ((2 * least + 1) / 3), notes=(note,))
     with at("schedule" if step is None else "step"):
@@ -36,4 +36,4 @@ def check_schedule(
 
 
 def _checked(schedule: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleResult:
-    return ScheduleResult._of(certify_schedule(judge(schedule, eps, q)))
+    return ScheduleResult._of(certify_schedule(judge_anywhere(schedule, eps, q)))

@@ -37,7 +37,7 @@ def simulate(
     ends. `series` keeps every gap and strategy, or writes them to the file that it names.
     Ctrl-C returns the run so far.
     """
-    study = as_study(study)
+    (study := as_study(study)).require_values()
     with at("learner.schedule"):
         predicted_exponent(study.learner.schedule)  # refuses a λ_t that turns negative late
     return RunResult._of(study, play(study, rounds, digits, series=series, progress=progress))

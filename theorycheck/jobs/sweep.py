@@ -51,6 +51,9 @@ def sweep(
         {"run.rounds": whole(horizon, "rounds", 1, limits.ROUNDS), "run.digits": digits}
     )
     grid = _grid(study, vary)
+    if study.free:
+        first = {name: values[0] for name, values in grid.items()}
+        study.replace(first).require_values()
     if workers is not None and scheduler is not None:
         raise InputError("give either workers or a scheduler")
     workers = None if workers is None else whole(workers, "workers", 1, 1024)

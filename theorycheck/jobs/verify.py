@@ -10,10 +10,12 @@ from theorycheck.evidence.trend import Trend
 from theorycheck.jobs.simulate import Progress, horizon, play
 from theorycheck.results.family import FamilyResult
 from theorycheck.results.fit import FitResult
+from theorycheck.results.regions import VerifyRegion
 from theorycheck.results.run import RunResult
 from theorycheck.results.schedule import ScheduleResult
 from theorycheck.results.verify import VerifyResult
 from theorycheck.studies.study import StudyLike, as_study
+from theorycheck.theorems.cases import study_cases
 from theorycheck.theorems.guarantee import conclusion, guarantee
 from theorycheck.theorems.hypotheses import papers_hypotheses
 from theorycheck.theorems.premises import premises_of
@@ -29,9 +31,12 @@ def verify(
 ) -> VerifyResult:
     """Check the schedule and the family, name the guarantee, run the study and fit its rate.
 
-    The result also says how many rounds guarantee each of `gaps`.
+    The result also says how many rounds guarantee each of `gaps`. With free parameters there is no
+    run, and it has the `region` in which the paper's hypotheses hold, and their `cases`.
     """
     study, targets = as_study(study), tuple(map(_target, gaps))
+    if study.free:
+        return VerifyRegion(study, study_cases(study.family, study.match, study.free))
     rounds, digits = horizon(study, rounds, digits)
     known = premises_of(study.family, study.match, certify=True)
     promised = guarantee(known)

@@ -90,8 +90,11 @@ def schedule_findings(record: Record, family: Record | None = None) -> Iterator[
     def check(name: str, certificate: Record) -> None:
         series = Series(2 if name == "squares_converge" else 1)
         if name == "drift_converges":
-            m = exponent("eps").smaller(exponent("q"))
-            require(not m.value.free_symbols, "the exponents are numbers")
+            eps, q = exponent("eps"), exponent("q")
+            require(
+                not (eps.value.free_symbols or q.value.free_symbols), "the exponents are numbers"
+            )
+            m = eps.smaller(q)
             series = Series(1, m.value, m.attained)
         converges = (record[name]["status"] == "holds") == (name != "steps_diverge")
         check_series(certificate, schedule, series, converges)
@@ -112,7 +115,7 @@ def family_findings(record: Record, family: Family, c: Sum) -> Iterator[Finding]
     holds = {name: saved[name]["status"] == "holds" for name in CLAUSES}
 
     def matrices(part: Sum) -> Sequence:
-        require(not part.opaque, "the game is given by formulas")
+        require(part.has_bounded_terms, "the game is given by formulas")
         return sequence(part)
 
     def bounded(certificate: Record) -> None:

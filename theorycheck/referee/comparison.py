@@ -21,7 +21,7 @@ _IGNORED = {
 # SymPy prints these, and another version of it may print them otherwise.
 _FORMULAS = {
     *("formula", "growth", "predicted_rate", "region", "recommended", "classes", "rate", "split"),
-    "exact_rate",
+    *("exact_rate", "when"),
     *("eps", "q", "eps_order", "q_order", "limit_point"),
 }
 # Keys that a result has only sometimes: as its inputs say, or as far as a prover gets.
@@ -182,7 +182,9 @@ def _excuse(one: Difference, record: Record, again: Record) -> str | None:
 
 def _may_have_parted(one: Difference, record: Record, again: Record) -> bool:
     """Another processor rounds differently, and may take another path once it is uncertain."""
-    ours, theirs = (r["run"] if record["kind"] == "verify" else r for r in (again, record))
+    ours, theirs = (
+        r["run"] if record["kind"] == "verify" and "run" in again else r for r in (again, record)
+    )
     if "processor" not in ours or ours["digits"] or theirs.get("processor") == ours["processor"]:
         return False
     sure = sum(window["last"] <= ours["certain_until"] for window in ours["windows"])

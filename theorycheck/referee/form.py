@@ -1,6 +1,7 @@
 """The form of a saved result: every part that a check reads, apart from merely comparing it."""
 
 import re
+from collections.abc import Mapping
 
 from theorycheck.core.forms import FRACTION, Either
 
@@ -57,6 +58,14 @@ FORMS: dict[str, object] = {
         "cells": [{"parameters": dict, "result?": _VERIFY}],
     },
 }
+
+
+def has_cases(record: Mapping[str, object]) -> bool:
+    return record["kind"] in ("family", "verify") and "cases" in record
+
+
+def form_of(record: Mapping[str, object]) -> object:
+    return {"inputs": dict, "cases": list} if has_cases(record) else FORMS[str(record["kind"])]
 
 
 class Malformed(Exception):

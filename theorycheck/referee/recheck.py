@@ -12,7 +12,7 @@ from theorycheck.io.text import PathLike, read_text
 from theorycheck.referee import certificates
 from theorycheck.referee.certificates import Finding
 from theorycheck.referee.comparison import compare, from_another_version
-from theorycheck.referee.form import FORMS, Malformed
+from theorycheck.referee.form import FORMS, Malformed, form_of, has_cases
 from theorycheck.referee.replay import counterexample_finding, repeat
 from theorycheck.referee.sweeps import grid_findings
 from theorycheck.results.base import Result
@@ -47,7 +47,7 @@ def recheck(
     if (kind := str(record["kind"])) not in FORMS:
         raise InputError(f"a result of the kind '{brief(kind)}' cannot be rechecked")
     try:
-        if fault := next(faults(record, FORMS[kind]), None):
+        if fault := next(faults(record, form_of(record)), None):
             raise Malformed(fault)
         checks = list(_checks(dict(record), "." if allow_files else None))
     except Malformed as error:
@@ -74,7 +74,7 @@ def _checks(record: Record, folder: str | None) -> Iterator[Finding]:
         yield from certificates.nash_findings(record)
     elif kind == "schedule":
         yield from certificates.schedule_findings(record)
-    elif kind == "verify":
+    elif kind == "verify" and not has_cases(record):
         yield from certificates.schedule_findings(record["schedule"], record["family"])
     if '{"function":' in json.dumps(record["inputs"]):
         yield "repeat", unknown("the study has a Python function, which a record cannot hold")
@@ -93,6 +93,9 @@ def _checks(record: Record, folder: str | None) -> Iterator[Finding]:
 
 def _replayed(record: Record, folder: str | None) -> Iterator[Finding]:
     label, scope, again = repeat(record, folder)
+    if has_cases(record):
+        yield label, compare(record, again.to_dict(), scope)
+        return
     if isinstance(family := getattr(again, "family", again), FamilyResult):
         saved = record.get("family", record)
         # Only a split of our own is taken from the replay, and the checker adds it up again.

@@ -14,7 +14,7 @@ from theorycheck.jobs.schedule import check_schedule
 from theorycheck.jobs.simulate import simulate
 from theorycheck.jobs.verify import verify
 from theorycheck.referee.comparison import from_another_version
-from theorycheck.referee.form import Malformed
+from theorycheck.referee.form import Malformed, has_cases
 from theorycheck.results.base import Result
 from theorycheck.results.fit import SAVED_WINDOW, saved_window
 from theorycheck.results.nash import NashResult
@@ -47,6 +47,10 @@ def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
             raise Malformed("record.inputs has a key that is no option of the search")
         return "repeat", "the same search again finds nothing", falsify(**inputs)
     study = Study.from_dict(inputs, folder=folder)
+    if has_cases(record) != bool(study.free) and kind != "simulate":
+        raise Malformed("it has cases if and only if its study has free parameters")
+    if study.free and kind == "verify":
+        return "repeat", "the same provers give the same cases", verify(study)
     if kind == "family":
         scope = "the same prover gives the same verdicts and exponents"
         return "repeat", scope, check_family(study)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import sympy as sp
 
@@ -19,6 +19,7 @@ from theorycheck.formula.writing import pretty
 from theorycheck.present.document import Document
 from theorycheck.present.sections import Section, labels, rounded_up, vector
 from theorycheck.results.base import Options, Result, nested
+from theorycheck.results.cases import Case
 from theorycheck.studies.study import Study
 
 if TYPE_CHECKING:
@@ -63,15 +64,19 @@ class FamilyResult(Result):
     """Another split that works, if the one given does not."""
     notes: tuple[str, ...]
     """What is worth pointing out."""
+    region: sp.Basic | None = None
+    """With free parameters, where the split is proved to be decomposable."""
+    cases: list[Case] | None = None
+    """With free parameters, what is proved in each part of their ranges."""
 
     kind = "family"
     _title = "The game"
     pictures = ("family",)
-    _keys = (
+    _keys: ClassVar[tuple[str, ...]] = (
         *("inputs", "decomposable", "clauses", "eps", "q", "limit_point", "bound", "bound_basis"),
         *("structure", "notes"),
     )
-    _optional_keys = (
+    _optional_keys: ClassVar[tuple[str, ...]] = (
         *(f"{name}_{detail}" for name in ("eps", "q") for detail in _DETAILS),
         *("split", "alternative"),
     )
@@ -170,6 +175,12 @@ def described(study: Study) -> dict[str, str]:
             found[name] = (
                 f", whose entries NumPy's default generator draws uniformly from ({low}, {high}) "
                 f"with the seed {spec.get('seed', 0)}"
+            )
+        elif isinstance(spec, dict) and "normal" in spec:
+            mean, deviation = spec["normal"]
+            found[name] = (
+                f", whose entries NumPy's default generator draws normally, with the mean {mean}, "
+                f"the standard deviation {deviation} and the seed {spec.get('seed', 0)}"
             )
     return found
 

@@ -11,6 +11,7 @@ from theorycheck.core.errors import InputError
 from theorycheck.core.verdict import Verdict
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import latex, pretty, source_text, sympy_text
+from theorycheck.parameters.wording import in_words
 from theorycheck.present.document import Document
 from theorycheck.present.sections import Fact, Section
 from theorycheck.results.base import Options, Result
@@ -120,7 +121,7 @@ class ScheduleResult(Result):
         section.add("  squares converge", self.squares_converge)
         section.add("  drift converges", self.drift_converges)
         section.add("monotone", self.monotone)
-        section.add("region", formula(self.region))
+        section.add("region", None if self.region is None else in_words(self.region))
         section.add("recommended", formula(self.recommended))
         section.add("λ_t/t", formula(self.predicted_rate))
         return [section]

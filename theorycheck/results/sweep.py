@@ -37,6 +37,8 @@ _COLUMNS: dict[str, tuple[str | int, ...]] = {
     "last_round": ("run", "rounds"),
     "gap": ("run", "gap"),
     "last_max_gap": ("run", "windows", -1, "max_gap"),
+    "eps": ("family", "eps"),
+    "q": ("family", "q"),
 }
 
 
@@ -124,7 +126,11 @@ def _verdict(cell: Cell) -> Verdict | None:
         return None
     exponent = _at(record, "fit", "exponent")
     fitted = "" if exponent is None else f"; fitted exponent {exponent:.2f}"
-    reason = f"guarantee: {record['guarantee']}{fitted}"
+    exponents = {"ε": _at(record, "family", "eps"), "q": _at(record, "family", "q")}
+    known = ", ".join(f"{name} = {value}" for name, value in exponents.items() if value is not None)
+    reason = f"guarantee: {record['guarantee']}{fitted}" + f"; {known}".replace("oo", "∞") * bool(
+        known
+    )
     status, basis = (_at(record, "theorem", key) for key in ("status", "basis"))
     return Verdict(cast(Status, status), cast(Basis | None, basis), reason)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from theorycheck.core.verdict import Verdict
 from theorycheck.formula.writing import latex, pretty
@@ -26,7 +26,10 @@ from theorycheck.theorems.premises import Premises
 from theorycheck.theorems.results.theorem_a import CUMULATIVE
 
 if TYPE_CHECKING:
+    import sympy as sp
     from matplotlib.axes import Axes
+
+    from theorycheck.results.cases import Case
 
 _CAPTIONS = {
     "gap": "The largest gap of each window, beside the slope of λ_t/t and the fit.",
@@ -87,17 +90,21 @@ class VerifyResult(Result):
     """The run."""
     fit: FitResult
     """Its fitted rate."""
+    region: sp.Basic | None = None
+    """With free parameters, where the paper's hypotheses are proved to hold."""
+    cases: list[Case] | None = None
+    """With free parameters, what is proved in each part of their ranges."""
     _premises: Premises
     _targets: tuple[float, ...]
 
     kind = "verify"
     _title = "The game, the schedule and the gap"
-    pictures = tuple(_CAPTIONS)
-    _keys = (
+    pictures: ClassVar[tuple[str, ...]] = tuple(_CAPTIONS)
+    _keys: ClassVar[tuple[str, ...]] = (
         *("inputs", "name", "theorem", "guarantee", "guarantee_details", "hypotheses", "standing"),
         *("rounds_needed", "schedule", "family", "run", "fit"),
     )
-    _optional_keys = ("claim",)
+    _optional_keys: ClassVar[tuple[str, ...]] = ("claim",)
 
     @property
     def inputs(self) -> Study:
@@ -135,19 +142,24 @@ class VerifyResult(Result):
         """Write one self-contained HTML page."""
         from theorycheck.present.page import report
 
-        kinds = [kind for kind in _CAPTIONS if kind != "path" or len(self.run.x) == 3]
-        digits = f" --digits {self.run.digits}" if self.run.digits else ""
-        command = f"theorycheck verify study.toml --rounds {self.run.rounds}{digits}"
+        captions, options = self._report()
+        command = f"theorycheck verify study.toml{options}"
         page = report(
             name=self.name,
             sections=self.sections(),
             proof=self._proof(),
-            pictures={_CAPTIONS[kind]: partial(self.plot, kind=kind) for kind in kinds},
+            pictures={text: partial(self.plot, kind=kind) for kind, text in captions.items()},
             study=self.study.to_toml(),
             command=None if self.study.has_function else command,
             record=self.to_dict(),
         )
         outputs.write(path, page, outputs.REPORT)
+
+    def _report(self) -> tuple[dict[str, str], str]:
+        """The pictures with their captions, and the options that repeat the result."""
+        kinds = [kind for kind in _CAPTIONS if kind != "path" or len(self.run.x) == 3]
+        digits = f" --digits {self.run.digits}" if self.run.digits else ""
+        return {kind: _CAPTIONS[kind] for kind in kinds}, f" --rounds {self.run.rounds}{digits}"
 
     def _saved(self, key: str) -> object:
         return nested(getattr(self, key)) if key in ("family", "run") else super()._saved(key)

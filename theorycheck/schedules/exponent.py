@@ -6,9 +6,7 @@ import sympy as sp
 
 from theorycheck.core.errors import InputError, Undecided, at
 from theorycheck.formula.balls import compare, sign_of
-from theorycheck.formula.reading import parse
-
-_INFINITE = {"oo", "inf", "infty", "infinity", "∞", "\\infty"}
+from theorycheck.formula.reading import infinity, parse
 
 
 @dataclass(frozen=True)
@@ -19,8 +17,6 @@ class Exponent:
     attained: bool = True
 
     def smaller(self, other: "Exponent") -> "Exponent":
-        if self.value.free_symbols or other.value.free_symbols:
-            return Exponent(sp.Min(self.value, other.value))
         order = compare(self.value, other.value)
         if order == 0:
             return Exponent(self.value, self.attained and other.attained)
@@ -33,7 +29,7 @@ def read_exponent(source: object, name: str) -> Exponent:
         return source
     if source is None:
         return Exponent(sp.Symbol(name, real=True))
-    if str(source).strip().lower().lstrip("+") in _INFINITE:
+    if infinity(source) == sp.oo:
         return Exponent(sp.oo)
     with at(name):
         value = parse(source, {letter: sp.Symbol(letter, real=True) for letter in "nk"}, free=True)

@@ -1,105 +1,92 @@
-"""Schedules with free parameters: the region in which each condition holds."""
+"""Schedules and exponents with free parameters: the region in which each condition holds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import replace
 
 import sympy as sp
 
-from theorycheck.asymptotics.growth import Growth
-from theorycheck.core.verdict import Verdict, proof, unknown
-from theorycheck.formula.writing import latex, pretty
-from theorycheck.schedules.conditions import least_extra
-from theorycheck.schedules.inequalities import Cases, both, condition, covers, either, holds
-from theorycheck.schedules.leads import FLAT, Lead, Powers, above, at_most, leads
+from theorycheck.core import limits
+from theorycheck.core.budget import within
+from theorycheck.core.errors import InputError
+from theorycheck.core.verdict import Verdict, all_of, proof, unknown
+from theorycheck.formula.balls import compare
+from theorycheck.formula.nodes import t
+from theorycheck.parameters.case import Case, Ranges
+from theorycheck.parameters.partition import Partition
+from theorycheck.parameters.regions import Region
+from theorycheck.schedules.exponent import Exponent
+from theorycheck.schedules.schedule import (
+    SERIES,
+    ScheduleAnalysis,
+    growth_classes,
+    judge,
+    judge_series,
+    monotonicity,
+)
 
-# Σ 1/(t·log t·log log t) is the last of its kind to diverge.
-_BORDER: Powers = (sp.S.One,) * 3
-
-
-@dataclass(frozen=True)
-class Region:
-    """Among the parameters `given`, a condition holds within `surely`, and only within `possibly`.
-
-    `always` records that it holds wherever λ_t is positive.
-    """
-
-    surely: Cases
-    possibly: Cases
-    given: Cases
-    always: bool
-
-    @property
-    def condition(self) -> sp.Basic | None:
-        """The region itself, if it is known exactly."""
-        exact = self.surely == self.possibly or covers(self.surely, both(self.possibly, self.given))
-        return condition(self.surely, self.given) if exact else None
-
-    @property
-    def verdict(self) -> Verdict:
-        if not both(self.possibly, self.given):
-            return proof(False, "for no value of the parameters")
-        if self.always or (shown := self.condition) is sp.true:
-            return proof(True, "for all values of the parameters that give a positive λ_t")
-        if shown is None:
-            return self.partly("its leading term is not known for all values of the parameters")
-        tex = f"This holds exactly when ${latex(shown)}$."
-        return Verdict("unknown", None, f"holds exactly when {pretty(shown)}", tex)
-
-    def partly(self, cause: str) -> Verdict:
-        if not both(self.surely, self.given):
-            return unknown(f"not decided: {cause}")
-        return unknown(f"holds at least when {pretty(condition(self.surely, self.given))}")
+Verdicts = dict[str, Verdict]
+_MOST_FOR_MONOTONY = 15
+_NOT_A_SCHEDULE: Verdicts = {"assumption1": proof(False, "λ_t is not positive")}
 
 
-def positive_leads(expr: sp.Expr) -> list[Lead]:
-    found = (lead.given(holds(lead.factor, ">")) for lead in leads(expr))
-    return [lead for lead in found if lead.when]
+def judge_anywhere(schedule: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
+    """Each parameter ranges over all real numbers for which ε and q are positive."""
+    own = schedule.free_symbols - {t}
+    if not (symbols := own | eps.value.free_symbols | q.value.free_symbols):
+        return judge(schedule, eps, q)
+
+    def series(case: Case) -> Verdicts | None:
+        exponents = [Exponent(case.fill(exponent.value)) for exponent in (eps, q)]
+        if any(compare(exponent.value, 0) <= 0 for exponent in exponents):
+            return None
+        found = judge_series(case.fill(schedule), *exponents)
+        return {name: getattr(found, name) for name in (*SERIES, "assumption1")}
+
+    def rises(case: Case) -> Verdicts:
+        formula = case.fill(schedule)
+        growths = within(limits.SCHEDULE_SECONDS, lambda: growth_classes(formula))
+        return {"monotone": monotonicity(formula, growths)}
+
+    # With the largest exponents, so that what does not depend on them is found once.
+    fixed = None if own else judge(schedule, Exponent(sp.oo), Exponent(sp.oo))
+    cases = _partition(symbols, series, limits.CASES)
+    if all(answer is _NOT_A_SCHEDULE for answer in cases.answers):
+        raise InputError("λ_t is positive for no value of its parameters")
+    whole = Region.of(cases, lambda answer: answer["assumption1"])
+    verdicts = {name: _where_positive(cases, name) for name in SERIES}
+    if fixed is None:
+        monotone = _where_positive(_partition(own, rises, _MOST_FOR_MONOTONY), "monotone")
+        fixed = replace(ScheduleAnalysis.undecided(schedule, eps, q, ""), monotone=monotone)
+        overall = whole.verdict
+    else:
+        verdicts |= {name: getattr(fixed, name) for name in SERIES[:2]}
+        overall = all_of(list(verdicts.values()), whole.verdict.reason)
+    return replace(
+        fixed.with_series(verdicts),
+        eps=eps,
+        q=q,
+        assumption1=overall,
+        region=None if whole.doubt else whole.condition,
+    )
 
 
-def regions(positive: list[Lead], m: tuple[sp.Expr, ...], given: Cases) -> dict[str, Region]:
-    """From the cases in which λ_t is positive, and the exponents ε and q."""
+def _partition(
+    symbols: set[sp.Symbol], work: Callable[[Case], Verdicts | None], most: int
+) -> Partition[Verdicts]:
+    def judged(case: Case) -> Verdicts | None:
+        try:
+            return work(case)
+        except InputError:
+            return _NOT_A_SCHEDULE
 
-    def where(test: Callable[[Powers], Cases]) -> Region:
-        met = [lead.given(test(lead.powers)) for lead in positive]
-        return Region(
-            surely=either(*(lead.when for lead in met if lead.sure)),
-            possibly=either(*(lead.when for lead in met)),
-            given=given,
-            always=all(covers(test(lead.powers), both(lead.when, given)) for lead in positive),
-        )
-
-    def steps(powers: Powers) -> Cases:
-        return at_most(powers, _BORDER)
-
-    def squares(powers: Powers) -> Cases:
-        return above(tuple(2 * power for power in powers), _BORDER)
-
-    def drift(powers: Powers) -> Cases:
-        finite = (value for value in m if value != sp.oo)
-        return both(*(above((powers[0] + value, *powers[1:]), _BORDER) for value in finite))
-
-    overall = where(lambda powers: both(steps(powers), squares(powers), drift(powers)))
-    return {
-        "steps_diverge": where(steps),
-        "squares_converge": where(squares),
-        "drift_converges": where(drift),
-        # Assumption 1 also asks that λ_t be positive.
-        "assumption1": Region(
-            overall.surely, overall.possibly, given, covers(overall.surely, given)
-        ),
-        "monotone": where(lambda powers: above(powers, FLAT)),
-    }
+    ranges: Ranges = dict.fromkeys(sorted(symbols, key=str), (-sp.oo, sp.oo))
+    names = (*SERIES, "assumption1", "monotone")
+    return Partition.of(ranges, judged, lambda doubt: dict.fromkeys(names, unknown(doubt)), most)
 
 
-def drift_region(growths: list[Growth], m: tuple[sp.Expr, ...], given: Cases) -> Region:
-    """The free ε and q for which the third condition holds, for any decided schedule."""
-    needs = []
-    for growth, value in product(growths, (value for value in m if value != sp.oo)):
-        least = least_extra(growth)
-        if least == sp.oo:
-            needs.append(either())
-        elif least != -sp.oo:
-            needs.append(holds(value - least, ">=" if growth.converges(1, least) else ">"))
-    where = both(*needs)
-    return Region(where, where, given, covers(where, given))
+def _where_positive(cases: Partition[Verdicts], name: str) -> Verdict:
+    positive = cases.only(lambda answer: answer is not _NOT_A_SCHEDULE)
+    verdict = Region.of(positive, lambda answer: answer[name]).verdict
+    if verdict.proved and len(positive.answers) < len(cases.answers):
+        return replace(verdict, reason=f"{verdict.reason} that give a positive λ_t")
+    return verdict

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import sympy as sp
 
@@ -18,12 +19,9 @@ from theorycheck.core.budget import within
 from theorycheck.core.errors import InputError, Undecided
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
 from theorycheck.formula.domain import first_round
-from theorycheck.formula.nodes import is_smooth, t
 from theorycheck.formula.writing import pretty
 from theorycheck.schedules.conditions import conditions, decide
 from theorycheck.schedules.exponent import Exponent
-from theorycheck.schedules.inequalities import Cases, both, holds
-from theorycheck.schedules.region import drift_region, positive_leads, regions
 from theorycheck.schedules.steps import Steps
 
 SERIES = ("steps_diverge", "squares_converge", "drift_converges")
@@ -48,14 +46,11 @@ class ScheduleAnalysis:
     vacuous: bool | None = None
     notes: tuple[str, ...] = ()
 
-
-def judge(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
-    """The verdicts on a parsed schedule."""
-
-    def undecided(reason: str) -> ScheduleAnalysis:
+    @staticmethod
+    def undecided(formula: sp.Expr, eps: Exponent, q: Exponent, reason: str) -> "ScheduleAnalysis":
         doubt = unknown(reason)
         return ScheduleAnalysis(
-            formula=expr,
+            formula=formula,
             eps=eps,
             q=q,
             steps_diverge=doubt,
@@ -65,24 +60,36 @@ def judge(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
             monotone=doubt,
         )
 
-    result = undecided("not decided")
+    def with_series(self, verdicts: dict[str, Verdict]) -> "ScheduleAnalysis":
+        return replace(
+            self,
+            assumption1=all_of(list(verdicts.values()), ALL_HOLD),
+            steps_diverge=verdicts["steps_diverge"],
+            squares_converge=verdicts["squares_converge"],
+            drift_converges=verdicts["drift_converges"],
+        )
+
+
+def judge(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
+    """The verdicts on a parsed schedule."""
+    result = judge_series(expr, eps, q)
+    with suppress(Undecided):
+        result = within(limits.SCHEDULE_SECONDS / 3, lambda: _details(result))
+    return replace(result, monotone=monotonicity(expr, result.growths))
+
+
+def judge_series(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
+    result = ScheduleAnalysis.undecided(expr, eps, q, "not decided")
     try:
-        if expr.free_symbols - {t}:
-            return within(limits.SCHEDULE_SECONDS, lambda: _with_parameters(result))
-        result = within(limits.SCHEDULE_SECONDS, lambda: _without_parameters(result))
+        result = within(limits.SCHEDULE_SECONDS, lambda: _by_growth(result))
     except Undecided as error:
-        result = undecided(f"λ_t is not decided: {error}")
-    if expr.free_symbols - {t}:
-        return result
+        result = ScheduleAnalysis.undecided(expr, eps, q, f"λ_t is not decided: {error}")
     with suppress(Undecided):
         result = within(limits.SCHEDULE_SECONDS / 3, lambda: _by_bounds(result))
-    try:
-        details = within(limits.SCHEDULE_SECONDS / 3, lambda: _details(result))
-    except Undecided as error:
-        return replace(result, monotone=unknown(f"not decided: {error}"))
-    return details
+    return result
 
 
+@lru_cache(maxsize=16)
 def growth_classes(expr: sp.Expr, longest: float = SHORT_PERIOD) -> list[Growth]:
     """λ_t on each class of rounds; InputError unless it is positive and real for all large t."""
     try:
@@ -115,26 +122,14 @@ def _growths(expr: sp.Expr, classes: Iterator[Branch]) -> Iterator[Growth]:
         raise doubt
 
 
-def _without_parameters(result: ScheduleAnalysis) -> ScheduleAnalysis:
-    m = result.eps.smaller(result.q)
-    wanted = conditions(m if not m.value.free_symbols else Exponent(sp.oo))
+def _by_growth(result: ScheduleAnalysis) -> ScheduleAnalysis:
+    wanted = conditions(result.eps.smaller(result.q))
     growths = growth_classes(result.formula)
     verdicts = {name: decide(series, growths) for name, series in wanted.items()}
     if any(v.status == "unknown" for v in verdicts.values()) and periodic_atoms((result.formula,)):
         growths = growth_classes(result.formula, float("inf"))
         verdicts = {name: decide(series, growths) for name, series in wanted.items()}
-    result = replace(result, growths=growths)
-    if m.value.free_symbols:
-        exponents = result.eps.value, result.q.value
-        try:
-            drift = drift_region(growths, exponents, _positive_exponents(result))
-            verdicts["drift_converges"], region = drift.verdict, drift.condition
-        except Undecided as error:
-            verdicts["drift_converges"], region = unknown(f"not decided: {error}"), None
-        first_two = all_of([verdicts[name] for name in SERIES[:2]], "")
-        if first_two.status != "unknown":
-            result = replace(result, region=region if first_two.proved else sp.false)
-    return _with_series(result, verdicts)
+    return replace(result, growths=growths).with_series(verdicts)
 
 
 def _by_bounds(result: ScheduleAnalysis) -> ScheduleAnalysis:
@@ -142,55 +137,17 @@ def _by_bounds(result: ScheduleAnalysis) -> ScheduleAnalysis:
     m = result.eps.smaller(result.q)
     verdicts = {name: getattr(result, name) for name in SERIES}
     waiting = {
-        name: series
-        for name, series in conditions(m).items()
-        if verdicts[name].status == "unknown" and not series.extra.value.free_symbols
+        name: series for name, series in conditions(m).items() if verdicts[name].status == "unknown"
     }
     if not waiting:
         return result
     steps = Steps(result.formula)
     verdicts |= {name: found for name, one in waiting.items() if (found := steps.decide(one)).basis}
-    return _with_series(result, verdicts)
-
-
-def _with_series(result: ScheduleAnalysis, verdicts: dict[str, Verdict]) -> ScheduleAnalysis:
-    return replace(
-        result,
-        assumption1=all_of(list(verdicts.values()), ALL_HOLD),
-        steps_diverge=verdicts["steps_diverge"],
-        squares_converge=verdicts["squares_converge"],
-        drift_converges=verdicts["drift_converges"],
-    )
-
-
-def _positive_exponents(result: ScheduleAnalysis) -> Cases:
-    values = (result.eps.value, result.q.value)
-    return both(*(holds(value, ">") for value in values if value.free_symbols))
-
-
-def _with_parameters(result: ScheduleAnalysis) -> ScheduleAnalysis:
-    if not (positive := positive_leads(result.formula)):
-        raise InputError("λ_t is positive for no value of its parameters")
-    found = regions(positive, (result.eps.value, result.q.value), _positive_exponents(result))
-    # A smooth formula that tends to infinity is eventually increasing; others may be so too.
-    rising = found["monotone"]
-    if not is_smooth(result.formula):
-        monotone = unknown("not decided for free parameters with an oscillating part")
-    else:
-        monotone = rising.verdict if rising.always else rising.partly("λ_t may not grow")
-    return replace(
-        result,
-        steps_diverge=found["steps_diverge"].verdict,
-        squares_converge=found["squares_converge"].verdict,
-        drift_converges=found["drift_converges"].verdict,
-        assumption1=found["assumption1"].verdict,
-        monotone=monotone,
-        region=found["assumption1"].condition,
-    )
+    return result.with_series(verdicts)
 
 
 def _details(result: ScheduleAnalysis) -> ScheduleAnalysis:
-    """Monotonicity, and what is worth pointing out."""
+    """What is worth pointing out."""
     notes = []
     if (first := first_round(result.formula, positive=True)) > 1:
         notes.append(
@@ -201,13 +158,7 @@ def _details(result: ScheduleAnalysis) -> ScheduleAnalysis:
         notes.append("λ_t shrinks, so the step 1/λ_t grows. Did you mean the step (--step, step=)?")
     if vacuous := _vacuous(result.growths):
         notes.append("the rate is vacuous: λ_t/t → ∞, so every bounded gap is o(λ_t/t)")
-    try:
-        monotone = _monotone(result)
-    except Undecided as error:
-        monotone = unknown(f"not decided: {error}")
-    return replace(
-        result, monotone=monotone, first_round=first, vacuous=vacuous, notes=tuple(notes)
-    )
+    return replace(result, first_round=first, vacuous=vacuous, notes=tuple(notes))
 
 
 def _vacuous(growths: list[Growth]) -> bool | None:
@@ -219,10 +170,17 @@ def _vacuous(growths: list[Growth]) -> bool | None:
     return True if known and len(known) == len(growths) and not slow else None
 
 
-def _monotone(result: ScheduleAnalysis) -> Verdict:
-    if classes_differ(result.growths):
+def monotonicity(expr: sp.Expr, growths: list[Growth]) -> Verdict:
+    try:
+        return within(limits.SCHEDULE_SECONDS / 3, lambda: _monotone(expr, growths))
+    except Undecided as error:
+        return unknown(f"not decided: {error}")
+
+
+def _monotone(expr: sp.Expr, growths: list[Growth]) -> Verdict:
+    if classes_differ(growths):
         return proof(False, "λ_t keeps jumping by a factor between classes of rounds")
-    if (tail := decreases(result.formula)) is None:
+    if (tail := decreases(expr)) is None:
         tex = r"We have $\lambda_{t+1} \ge \lambda_t$ for all large $t$."
         return proof(True, "λ_(t+1) ≥ λ_t for all large t", tex)
     tex = rf"We have $\lambda_{{t+1}} < \lambda_t$ infinitely often, around {tail.latex}."

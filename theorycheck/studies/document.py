@@ -27,7 +27,14 @@ SECTIONS: dict[str, tuple[str, ...] | None] = {
     "learner": ("method", "psi", "index", "schedule", "step", "start", "opponent_start"),
     "run": ("rounds", "digits", "rate"),
 }
-_FORMS = {"cycle": (), "stack": ("sha256",), "uniform": ("shape", "seed", "fresh")}
+_FORMS = {
+    "cycle": (),
+    "markov": ("transition", "seed"),
+    "stack": ("sha256",),
+    "uniform": ("shape", "seed", "fresh"),
+    "normal": ("shape", "seed", "fresh"),
+    "entry": ("shape",),
+}
 _INLINE_NUMBERS = 1_000_000
 
 
@@ -108,12 +115,12 @@ def _load(spec: object, files: Files, depth: int = 0) -> object:
     spec = known_keys(spec, (form, *_FORMS[form]) if form else _FORMS)
     if form == "stack":
         return _stack(spec, files)
-    if form == "cycle" and isinstance(items := spec[form], list | tuple) and depth < 3:
-        return {form: [_load(item, files, depth + 1) for item in items]}
-    if form != "uniform":
+    if form is None or depth > 2:
         raise InputError(
-            'write { cycle = ["P", "-P"] }, { stack = "rounds.npy" } or { uniform = … }'
+            f"a game in braces has one of the keys {', '.join(_FORMS)}, at most three deep"
         )
+    if form in ("cycle", "markov") and isinstance(items := spec[form], list | tuple):
+        return spec | {form: [_load(item, files, depth + 1) for item in items]}
     return spec
 
 

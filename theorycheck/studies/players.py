@@ -11,6 +11,7 @@ from theorycheck.core.errors import InputError, at, brief, suggest
 from theorycheck.core.numbers import rational
 from theorycheck.dynamics.match import ALIASES, INDEX, METHODS, Match, Player, Responder
 from theorycheck.dynamics.mirrors.maps import Entropy, MirrorMap, mirror_map, x
+from theorycheck.formula.nodes import t
 from theorycheck.formula.reading import constant, parse, parse_schedule
 from theorycheck.games.matrix import Vector
 
@@ -49,6 +50,8 @@ def _mirror(name: str, keys: Keys, parameters: Parameters) -> MirrorMap:
             raise InputError(f'{name} has its own ψ; remove psi, or write method = "md"')
         if "psi" in keys:
             psi = parse(keys["psi"], {"x": x} | parameters)
+            for symbol in psi.free_symbols - {x, t}:
+                raise InputError(f"'{symbol}' is free, but ψ needs a value for it")
         elif psi is None:
             raise InputError('is missing; write one such as "x*log(x)"')
     with at("learner.index" if psi.has(INDEX) else "learner.psi"):

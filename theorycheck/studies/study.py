@@ -19,7 +19,8 @@ from theorycheck.core.records import Json
 from theorycheck.dynamics.match import Match, Player
 from theorycheck.families.building import Builder
 from theorycheck.families.terms import Family, Sum
-from theorycheck.formula.reading import Formula, constant, parse
+from theorycheck.formula.balls import compare
+from theorycheck.formula.reading import Formula, constant, infinity, parse
 from theorycheck.formula.tokens import greek
 from theorycheck.games.matrix import MatrixLike
 from theorycheck.io import outputs
@@ -52,7 +53,7 @@ class Study:
         A: GameLike | None = None,
         E: GameLike | None = None,
         C: GameLike | None = None,
-        parameters: Mapping[str, Formula] | None = None,
+        parameters: Mapping[str, Formula | Mapping[str, object]] | None = None,
         matrices: Mapping[str, GameLike] | None = None,
         method: str | None = None,
         psi: Formula | None = None,
@@ -91,9 +92,10 @@ class Study:
     def _read(self, document: object, files: Files, name: str) -> None:
         self.name, self.files, self.document = name, files, normalise(document, files)
         self.parameters: dict[str, sp.Expr] = {}
+        self.free: dict[sp.Symbol, tuple[sp.Expr, sp.Expr]] = {}
         for key, value in self.document["parameters"].items():
             with at(f"parameters.{key}"):
-                self.parameters[_name(key)] = constant(value, self.parameters)
+                self.parameters[_name(key)] = self._parameter(_name(key), value)
         build = Builder(self.parameters)
         for key, spec in self.document["matrices"].items():
             with at(f"matrices.{key}"):
@@ -113,6 +115,20 @@ class Study:
             with at("run.rate"):
                 schedule = dict.fromkeys(("lambda", "lambda_t"), self.learner.schedule)
                 self.rate = parse(run["rate"], self.parameters | schedule)
+
+    def _parameter(self, name: str, value: object) -> sp.Expr:
+        if isinstance(value, Mapping):
+            self.free[symbol := sp.Symbol(name, real=True)] = _range(value, self.parameters)
+            return symbol
+        found = parse(value, self.parameters)
+        is_derived = found.free_symbols and found.free_symbols <= self.free.keys()
+        return found if is_derived else constant(value, self.parameters)
+
+    def require_values(self) -> None:
+        for symbol in self.free:
+            raise InputError(
+                f"'{symbol}' is free, but a run needs a value; give one, as in --set {symbol}=1"
+            )
 
     @property
     def match(self) -> Match:
@@ -187,6 +203,18 @@ def _name(key: str) -> str:
     if name == "t" or not re.fullmatch(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*", name):
         raise InputError("a name is letters and digits, starts with a letter, and is not t")
     return name
+
+
+def _range(table: object, names: Mapping[str, sp.Expr]) -> tuple[sp.Expr, sp.Expr]:
+    ends = known_keys(table, ["free"]).get("free")
+    if ends is True:
+        return -sp.oo, sp.oo
+    if not isinstance(ends, list | tuple) or len(ends) != 2:
+        raise InputError('write a free parameter with its range, as in { free = [0, "oo"] }')
+    low, high = (infinity(end) or constant(end, names) for end in ends)
+    if compare(low, high) > 0 or low == sp.oo or high == -sp.oo:
+        raise InputError(f"the range from {low} to {high} is empty; give the lower end first")
+    return low, high
 
 
 def _family(game: dict[str, object], build: Builder) -> Family:

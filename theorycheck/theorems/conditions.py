@@ -5,6 +5,7 @@ import sympy as sp
 from theorycheck.asymptotics.scale import ONE, Scale, T
 from theorycheck.core.verdict import Verdict, proof
 from theorycheck.dynamics.mirrors.maps import Entropy, Euclidean
+from theorycheck.formula.balls import compare
 from theorycheck.formula.writing import pretty
 from theorycheck.theorems import facts
 from theorycheck.theorems.facts import require
@@ -77,7 +78,7 @@ def steps_die_out(study: Premises) -> Verdict:
     ordinary = [growth.scale for growth in growths if not growth.tail.on_sparse]
     require(ordinary and None not in ordinary, "λ_t has no order of growth")
     least, most = (pick(filter(None, ordinary)) for pick in (min, max))
-    require(most.exponent < 1, "the steps are too short to make up for earlier ones")
+    require(compare(most.exponent, 1) < 0, "the steps are too short to make up for earlier ones")
     if longest**2 * T < ONE:
         return proof(True, f"the steps are O({shown(longest)})")
     spikes = next((growth.tail for growth in growths if growth.tail.on_sparse), None)

@@ -15,6 +15,7 @@ from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.families.prove.regimes import Games
 from theorycheck.families.splitting import splits
 from theorycheck.families.terms import Family, Sum
+from theorycheck.formula.balls import compare
 from theorycheck.formula.nodes import t
 from theorycheck.games.matrix import Matrix
 from theorycheck.theorems.premises import Premises, fact
@@ -39,7 +40,7 @@ def has_finite_total(scale: Scale | None) -> bool:
 
 
 def coefficients(part: Sum) -> list[sp.Expr]:
-    return [*(term.coefficient for term in part.formulas), *part.noise.values()]
+    return [*(term.coefficient for term in part.formulas), *part.noise_sizes]
 
 
 def changes(formulas: Iterable[sp.Expr]) -> list[sp.Expr]:
@@ -49,7 +50,7 @@ def changes(formulas: Iterable[sp.Expr]) -> list[sp.Expr]:
 @fact
 def whole(study: Premises) -> Sum:
     c = study.family.family.c
-    require(not c.opaque, "a function or a stack can only be sampled")
+    require(not c.opaque, "no formula describes the game")
     return c
 
 
@@ -61,7 +62,7 @@ def games(study: Premises) -> Games:
 
 @fact
 def noise(study: Premises) -> Scale | None:
-    return envelope(whole(study).noise.values())
+    return envelope(whole(study).noise_sizes)
 
 
 @fact
@@ -100,6 +101,10 @@ def step(study: Premises) -> Scale:
     if scale is None or not scale.exponent.is_finite:
         raise Undecided("λ_t is not shown to be regular")
     return scale**-1
+
+
+def is_sublinear(study: Premises) -> bool:
+    return compare(step(study).exponent, -1) > 0
 
 
 class Core:

@@ -12,6 +12,7 @@ from theorycheck.core import limits
 from theorycheck.core.budget import within
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof
+from theorycheck.families.switching import qualified
 from theorycheck.formula.writing import source_text
 from theorycheck.theorems.catalog import theorems
 from theorycheck.theorems.conditions import reaches_every_row, strongly_convex
@@ -62,10 +63,12 @@ class Guarantee:
 def conclusion(promised: Guarantee, study: Premises) -> Verdict | None:
     """Whether gap = o(λ_t/t), where a theorem says."""
     if promised.level == "last-iterate":
-        return proof(True, f"gap = o(λ_t/t) by {promised.rests_on[0]}: {promised.reason}")
-    if theorem := promised.refutation:
-        return proof(False, f"by {theorem.name}: {why(theorem, study)}")
-    return None
+        found = proof(True, f"gap = o(λ_t/t) by {promised.rests_on[0]}: {promised.reason}")
+    elif theorem := promised.refutation:
+        found = proof(False, f"by {theorem.name}: {why(theorem, study)}")
+    else:
+        return None
+    return qualified(found, study.family.family.c)
 
 
 def guarantee(study: Premises) -> Guarantee:

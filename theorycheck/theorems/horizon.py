@@ -19,7 +19,6 @@ from theorycheck.asymptotics.periodic import likely_period, on_residue, periodic
 from theorycheck.core.errors import Undecided
 from theorycheck.dynamics.match import Player
 from theorycheck.dynamics.windows import window_end
-from theorycheck.families.sources import Noise
 from theorycheck.families.terms import Sum
 from theorycheck.formula.intervals import Enclosures, value_range
 from theorycheck.formula.nodes import substituted
@@ -44,7 +43,7 @@ def guaranteed_gaps(
     The list ends where a term of (A) has no finite bound.
     """
     mirror = learner.mirror
-    if mirror.sigma is None or not all(isinstance(term.matrix, Noise) for term in c.sampled):
+    if mirror.sigma is None or not c.has_bounded_terms:
         return []
     weights = [Fraction(weight) for weight in np.maximum(point, 0)]
     total = sum(weights)

@@ -6,6 +6,7 @@ from theorycheck.asymptotics.size import Size
 from theorycheck.certify.search import conjunction
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof, unknown
+from theorycheck.families.switching import qualified
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import latex
 from theorycheck.schedules.conditions import conditions, decide, is_linear, regular_exponent
@@ -57,7 +58,10 @@ def papers_hypotheses(study: Premises) -> Verdict:
         "family.decomposable": study.family.decomposable,
         "schedule.assumption1": study.schedule.assumption1,
     }
-    return conjunction(parts, "the game is decomposable, and Assumption 1 holds")
+    holds = qualified(
+        proof(True, "the game is decomposable, and Assumption 1 holds"), study.family.family.c
+    )
+    return conjunction(parts, holds.reason)
 
 
 def moved(part: Size | None) -> str:

@@ -63,11 +63,17 @@ def fact(find: Callable[[Premises], R]) -> Callable[[Premises], R]:
 def premises_of(family: Family, match: Match, certify: bool = False) -> Premises:
     """Verdicts that are to be shown are certified first."""
     analysis = certify_family(check(family), family.c) if certify else check(family)
+    return premises_for(analysis, match, certify)
+
+
+def premises_for(analysis: FamilyAnalysis, match: Match, certify: bool = False) -> Premises:
     with at("learner.schedule"):
         schedule = check_assumption(match.learner.schedule, analysis)
     if certify:
         rates = analysis.eps_rate, analysis.q_rate
-        exact = family.split and all(isinstance(rate, Size) and rate.exact for rate in rates)
+        exact = analysis.family.split and all(
+            isinstance(rate, Size) and rate.exact for rate in rates
+        )
         schedule = certify_schedule(schedule, exponents_are_exact=exact)
     start = standing(match, analysis)
     return Premises(match=match, family=analysis, schedule=schedule, standing=start)

@@ -8,13 +8,14 @@ from dataclasses import replace
 from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import Size, reached_on, size_on
 from theorycheck.core.verdict import Verdict, proof
+from theorycheck.families.check import check_by_proof
 from theorycheck.families.prove.degenerate import solved
 from theorycheck.families.prove.regimes import Games
 from theorycheck.families.terms import Family, Sum
 from theorycheck.games.matrix import support
 from theorycheck.theorems import facts
 from theorycheck.theorems.conditions import missing_rows
-from theorycheck.theorems.premises import Premises, fact, premises_of
+from theorycheck.theorems.premises import Premises, fact, premises_for
 from theorycheck.theorems.theorem import hypothesis
 
 
@@ -36,7 +37,7 @@ def restricted(study: Premises) -> Premises:
     c = facts.whole(study).on_rows(rows)
     start = tuple(learner.start[i] for i in rows)
     match = replace(study.match, learner=replace(learner, start=start))
-    return premises_of(Family(c, Sum(c.shape), split=False), match)
+    return premises_for(check_by_proof(Family(c, Sum(c.shape), split=False)), match)
 
 
 def lost_value(study: Premises) -> Iterator[Size]:

@@ -23,7 +23,7 @@ from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import Undefined
 from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.formula.intervals import Enclosures
-from theorycheck.formula.nodes import Mod, canonical, t
+from theorycheck.formula.nodes import Mod, Parameter, canonical, t
 from theorycheck.formula.outward import UNIT, Interval
 
 _LATE = Late(1 << 17, 4)
@@ -34,6 +34,8 @@ _OFFSET = sp.Dummy("offset", nonnegative=True)
 
 def sum_bound(expr: sp.Expr, first: int) -> float:
     """It is infinite where none is found."""
+    if expr.has(Parameter):
+        return inf
     rest = _by_classes(expr)
     rest = rest if rest < inf else _by_peaks(expr)
     if rest == inf:

@@ -9,7 +9,7 @@ from theorycheck.checker import reading
 from theorycheck.core.forms import Record
 from theorycheck.core.verdict import Verdict
 from theorycheck.families.analysis import FamilyAnalysis, Rate, exponent
-from theorycheck.families.sources import Noise
+from theorycheck.families.chance import Gaussian, Noise, Switch
 from theorycheck.families.terms import Family, Sum, Term
 from theorycheck.formula.nodes import Mod, t
 from theorycheck.formula.writing import latex
@@ -99,6 +99,11 @@ def _described(term: Term, descriptions: dict[str, str]) -> str:
         return (
             f"drawn afresh in each round, with entries uniform on ({noise.low:g}, {noise.high:g})"
         )
+    if isinstance(noise, Gaussian):
+        law = f"the mean {noise.mean:g} and the standard deviation {noise.deviation:g}"
+        return f"drawn afresh in each round, with normal entries of {law}"
+    if isinstance(noise, Switch):
+        return "chosen in each round by the Markov chain of the study"
     if not isinstance(term.matrix, Matrix):
         return "given round by round, by a function or a stack of the study"
     if term.name is None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from theorycheck.core.verdict import Verdict
 from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.formula.writing import latex
+from theorycheck.parameters.wording import in_latex
 from theorycheck.present.document import Document, Paragraph, say
 from theorycheck.present.typeset import typeset
 from theorycheck.schedules.schedule import ScheduleAnalysis
@@ -54,8 +55,8 @@ def _region(found: ScheduleAnalysis) -> Document:
     if found.region is None or found.assumption1.basis:
         return []
     text = (
-        rf"Assumption 1 holds exactly when ${latex(found.region)}$. This follows by comparing the "
-        r"leading term of $\lambda_t$ with $t \log t \log\log t$, and has no certificate yet."
+        f"Assumption 1 holds exactly when {in_latex(found.region)}. In each case of the parameters "
+        "this follows from the comparison test, as for fixed values. It has no certificate yet."
     )
     return [say(text, label="Proposition.")]
 

@@ -27,6 +27,9 @@ def claim(found: ScheduleAnalysis) -> str | None:
 
 def argument(found: ScheduleAnalysis) -> Document:
     """A failure needs only the series that fails."""
+    if sp.Tuple(found.formula, found.eps.value, found.q.value).free_symbols - {t}:
+        verdict = found.assumption1
+        return [phrases.argued(verdict, "The schedule.")] if verdict.basis == "proof" else []
     document: Document = []
     stated: list[Record] = []
     for name, condition in conditions(found.eps.smaller(found.q)).items():

@@ -35,7 +35,7 @@ def about_a_study(
         claims.append(r"there is $c > 0$ with $f_t \ge c \lambda_t/t$ infinitely often")
     return [
         *family.statement(split.family, descriptions),
-        *_learner(study.match),
+        *about_the_learner(study.match),
         *proposition(claims, argument),
         *unproved("Decomposability", split.decomposable),
         *unproved("Assumption 1", steps.assumption1),
@@ -43,7 +43,7 @@ def about_a_study(
     ]
 
 
-def _learner(match: Match) -> Document:
+def about_the_learner(match: Match) -> Document:
     learner = match.learner
     is_uniform = len(set(learner.start)) == 1
     start = phrases.vector(list(map(sp.Rational, learner.start)))
@@ -94,7 +94,7 @@ def _applied(theorem: Theorem, study: Premises, label: str) -> Document:
         words = verdict.latex or typeset(verdict.reason)
         if "monotone" in verdict.reason:
             words = schedule.monotonicity(study.schedule.monotone) or words
-        document.append(say(f"({k}) ", typeset(one.statement), " This holds: ", words, "."))
+        document.append(say(typeset(one.statement), " This holds: ", words, ".", label=f"({k})"))
     return document
 
 

@@ -16,6 +16,7 @@ import sympy as sp
 
 from theorycheck.families.prove.regimes import Regime, rounded
 from theorycheck.formula.balls import enclosure, value_at
+from theorycheck.formula.nodes import Parameter
 from theorycheck.games.nash import NashSet
 from theorycheck.games.solve import approximate
 
@@ -68,6 +69,8 @@ def separate(clusters: list[Cluster]) -> Separation | None:
 
 
 def _clusters(regime: Regime) -> Iterator[Cluster]:
+    if sp.Tuple(*regime.direction).has(Parameter):
+        return
     symbols = set().union(*(weight.free_symbols for weight in regime.direction))
     is_small = regime.games.matrices[0].floats.size <= _SMALL
     count = 1 if not symbols else 30 if is_small else 4

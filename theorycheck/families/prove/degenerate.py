@@ -18,8 +18,9 @@ from theorycheck.core.errors import Undecided
 from theorycheck.families.limit import Limit
 from theorycheck.families.prove.germs import MovingGame, Oscillates, Ring
 from theorycheck.families.prove.regimes import Regime, rounded
+from theorycheck.formula.nodes import Parameter
 from theorycheck.formula.writing import pretty
-from theorycheck.games.simplex import deepest
+from theorycheck.games.simplex import Tableau, deepest
 
 Level = tuple[Scale, list[sp.Expr]]
 _LARGEST, _MOST_GUARDS = 2_500, 8
@@ -55,11 +56,10 @@ def solved(regimes: list[Regime]) -> list[MovingGame]:
 
 
 def _sides(regime: Regime, sign: Oscillates) -> list[Regime]:
-    guards = regime.tail.guards
-    if len(guards) >= _MOST_GUARDS or regime.tail.pin:
+    if len(regime.tail.guards) >= _MOST_GUARDS or regime.tail.pin:
         raise Undecided(str(sign))
-    sides = ((sign.formula, frozenset({one})) for one in sorted(sign.signs, reverse=True))
-    tails = (replace(regime.tail, guards=(*guards, side)) for side in sides)
+    sides = sorted(sign.signs, reverse=True)
+    tails = (regime.tail.guarded(sign.formula, frozenset({side})) for side in sides)
     return [replace(regime, tail=tail) for tail in tails if not is_empty(tail)]
 
 
@@ -83,12 +83,27 @@ def _misses(games: list[MovingGame], point: list[sp.Expr]) -> Iterator[Miss]:
 
 def _separated(game: MovingGame, point: list[sp.Expr]) -> Iterator[Miss]:
     try:
-        cut = game.separate(point)
+        miss = _by_walls(game, point) or _miss(game.tail, game.separate(point), point)
     except Oscillates as sign:
         for part in solved(_sides(game.regime, sign)):
             yield from _separated(part, point)
     else:
-        yield Miss(game.tail, _size(game.tail, sum(a * x for a, x in zip(cut, point))), cut)
+        yield miss
+
+
+def _miss(tail: Tail, cut: list[sp.Expr], point: list[sp.Expr]) -> Miss:
+    return Miss(tail, _size(tail, sum(a * x for a, x in zip(cut, point))), cut)
+
+
+def _by_walls(game: MovingGame, point: list[sp.Expr]) -> Miss | None:
+    """A distance of 0, or of the order 1, shows in the payoffs themselves."""
+    signs = game.signs([sum(a * x for a, x in zip(wall, point)) for wall in game.walls])
+    crossed = [wall for wall, sign in zip(game.walls, signs) if sign > 0]
+    for wall in crossed:
+        with suppress(Undecided):
+            if (miss := _miss(game.tail, wall, point)).size.lower == ONE:
+                return miss
+    return None if crossed else Miss(game.tail, Size(), [])
 
 
 def _size(tail: Tail, expr: sp.Expr) -> Size:
@@ -105,10 +120,10 @@ def _size(tail: Tail, expr: sp.Expr) -> Size:
     return Size(None if None in uppers else min(filter(None, uppers)), sizes[0].lower)
 
 
-def _probed(probes: list[MovingGame], point: list[sp.Expr]) -> Iterator[Miss]:
+def _probed(probes: list[MovingGame], point: list[sp.Expr], cuts: bool) -> Iterator[Miss]:
     for probe in probes:
         with suppress(Undecided):
-            for miss in _separated(probe, point):
+            for miss in _separated(probe, point) if cuts else _misses([probe], point):
                 yield miss._replace(size=Size(miss.size.lower, miss.size.lower))
 
 
@@ -120,6 +135,8 @@ def _follow(
     for i, weight in enumerate(path, 1):
         series = tail.series(weight)
         limit = sp.simplify(series.parts()[1])
+        if limit.free_symbols and limit.has(Parameter):
+            raise Undecided("it is not settled whether the optimal strategy keeps oscillating")
         if limit.free_symbols:
             values = [
                 rounded(limit.xreplace(at)) for at in tail.wobbles.samples(limit.free_symbols, 9)
@@ -130,7 +147,7 @@ def _follow(
             raise Undecided("it is not settled whether the optimal strategy keeps oscillating")
         point.append(limit)
     sizes = []
-    for miss in chain(_probed(probes, point), _misses(games, point)):
+    for miss in chain(_probed(probes, point, cuts=False), _misses(games, point)):
         if miss.size.lower == ONE:
             shown = ", ".join(map(pretty, point))
             witness = f"the Nash sets tend to ({shown}) for {tail}, but not for {miss.tail}"
@@ -152,8 +169,10 @@ def _cut(games: list[MovingGame], probes: list[MovingGame]) -> Limit:
     """
     cuts: list[list[Level]] = []
     seen: set[tuple] = set()
+    # A corner has a short formula in the parameters, so corners are tried while they bring news.
+    at_corners = any(game.regime.has_parameters for game in games)
     while True:
-        point, bound = _best_point(cuts, games[0].m)
+        point, bound = (_corner if at_corners else _best_point)(cuts, games[0].m)
         if bound == ONE:
             classes = "; ".join(dict.fromkeys(str(game.tail) for game in games[:6]))
             return Limit(None, witness=f"no strategy stays near all the Nash sets ({classes})")
@@ -161,14 +180,15 @@ def _cut(games: list[MovingGame], probes: list[MovingGame]) -> Limit:
         upper = Size.largest(miss.size for miss in found).upper
         fresh = [
             (tail, cut)
-            for tail, size, cut in (*found, *_probed(probes, point))
+            for tail, size, cut in (*found, *_probed(probes, point, cuts=True))
             if size.upper
             and (bound is None or size.upper > bound)
             and tail.recurs()
             and (tail, *cut) not in seen
         ]
-        if not fresh:
+        if not fresh and not (at_corners and upper):
             return _limit(point, Size(upper, bound))
+        at_corners &= bool(fresh) and upper == ONE
         for tail, cut in fresh:
             seen.add((tail, *cut))
             with suppress(Undecided):
@@ -184,6 +204,17 @@ def _levels(tail: Tail, cut: list[sp.Expr]) -> Iterator[Level]:
         if (error and scale <= error) or any(c.free_symbols for c in form):
             return
         yield scale, form
+
+
+def _corner(cuts: list[list[Level]], size: int) -> tuple[list[sp.Expr], Scale | None]:
+    """A vertex of the strategies that violate no cut by the order 1, if there is one."""
+    walls = [levels[0][1] for levels in cuts if levels and levels[0][0] == ONE]
+    ring = Ring(Tail(), [*walls, [sp.S.One] * size])
+    ones = ring.rows[-1]
+    best = Tableau(ring.rows, [ones[0] * 0] * len(walls) + ones[:1], ones, ring.sign).maximise()
+    if ring.sign(best.value) == 0:
+        return [], ONE
+    return [sp.cancel(ring.formula(w) / ring.formula(best.value)) for w in best.primal], None
 
 
 def _best_point(cuts: list[list[Level]], size: int) -> tuple[list[sp.Expr], Scale | None]:

@@ -16,6 +16,7 @@ from theorycheck.asymptotics.wobbles import POSITIVE
 from theorycheck.core.errors import Undecided
 from theorycheck.families.limit import Limit
 from theorycheck.families.prove.regimes import Regime
+from theorycheck.formula.nodes import at_a_sample
 from theorycheck.games.matrix import Matrix, Vector, support
 
 # Up to this many entries the general proof is quick, and it finds more.
@@ -50,7 +51,7 @@ def _followed(regime: Regime) -> tuple[Vector, Size] | None:
 
 def _late_rounds(regime: Regime) -> list[int]:
     """Rounds in which the game is near its limit, but at first not too near for floats."""
-    decay = regime.remainder.decay
+    decay = at_a_sample(regime.remainder.decay)
     slowness = 1 / float(decay) if 0 < decay < sp.oo else 1
     return [int(10 ** min(digits * slowness, 300)) + 2 for digits in (5, 7, 12)]
 

@@ -5,6 +5,7 @@ asymptotics for each sign. Its final basis is then optimal in every late round o
 (Lemma "Eventual simplex").
 """
 
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -18,6 +19,9 @@ from theorycheck.core.errors import Undecided
 from theorycheck.families.prove.regimes import Regime
 from theorycheck.games.matrix import support
 from theorycheck.games.simplex import Tableau
+
+# It is added to every entry, so that the origin is feasible, and exceeds every formula in t.
+_SHIFT = sp.Dummy("shift", positive=True)
 
 
 class Oscillates(Undecided):
@@ -53,6 +57,9 @@ class Ring:
         )
 
     def sign(self, polynomial: fmpq_mpoly) -> int:
+        if _SHIFT in self.parts:
+            for _ in range(polynomial.degrees()[k := self.parts.index(_SHIFT)]):
+                polynomial = polynomial.derivative(k)
         if polynomial.is_constant():
             constant = polynomial.coeffs()[0] if polynomial != 0 else 0
             return (constant > 0) - (constant < 0)
@@ -82,16 +89,9 @@ class MovingGame:
         self.regime, self.tail = regime, regime.tail
         matrices = regime.games.matrices
         self.m, self.n = matrices[0].shape
-        scale, multiples = regime.lead
-        reach = sum(
-            max(map(abs, self.tail.wobbles.enclosure(multiple))) * matrix.largest
-            for multiple, matrix in zip(multiples, matrices)
-        )
-        # The shift makes every entry positive, so that the origin is feasible.
-        shift = (int(2 * reach) + 1) * scale.expr
         self.columns = [
             [
-                shift + sum(f * a[i, j] for f, a in zip(regime.coefficients, matrices))
+                _SHIFT + sum(f * a[i, j] for f, a in zip(regime.coefficients, matrices))
                 for i in range(self.m)
             ]
             for j in range(self.n)
@@ -103,11 +103,23 @@ class MovingGame:
             self.tableau = self._fresh()
         self.tableau.maximise()
         self.unique = self._unique()
-        self._shift = shift
 
-    @property
+    @cached_property
+    def walls(self) -> list[list[sp.Expr]]:
+        """Bounded a(t), one for each column. The Nash set is where every a·x ≤ 0."""
+        unit = self.regime.lead[0].expr
+        return [
+            [(entry - _SHIFT - self.value) / unit for entry in column] for column in self.columns
+        ]
+
+    def signs(self, formulas: list[sp.Expr]) -> list[int]:
+        fractions = [list(sp.fraction(sp.together(formula))) for formula in formulas]
+        ring = Ring(self.tail, fractions)
+        return [ring.sign(top) * ring.sign(bottom) for top, bottom in ring.rows]
+
+    @cached_property
     def value(self) -> sp.Expr:
-        return self._ratio(self.ring, self.tableau.scale, self.tableau.value) - self._shift
+        return sp.cancel(self._ratio(self.ring, self.tableau.scale, self.tableau.value) - _SHIFT)
 
     def _fresh(self) -> Tableau:
         one = self.ring.rows[0][0] * 0 + 1

@@ -1,6 +1,6 @@
 """Fresh noise inside A_t (Lemma "Noise").
 
-Upper bounds hold for every draw. Lower bounds and refutations hold almost surely.
+Upper bounds on uniform noise hold for every draw. All else holds almost surely.
 """
 
 from dataclasses import replace
@@ -11,6 +11,7 @@ from theorycheck.asymptotics.branches import branches
 from theorycheck.asymptotics.size import Size, size_of
 from theorycheck.asymptotics.wobbles import POSITIVE
 from theorycheck.core.errors import Undecided
+from theorycheck.families.chance import Gaussian, Noise
 from theorycheck.families.limit import Limit
 from theorycheck.families.prove.clusters import clearly_apart
 from theorycheck.families.prove.prover import prove_limit
@@ -22,11 +23,11 @@ _DRAWS = 4
 
 
 def prove_with_noise(a: Sum) -> Limit:
-    games, noise = Games(a.formulas), Size.largest(map(size_of, a.noise.values()))
+    games, noise = Games(a.formulas), Size.largest(map(size_of, a.noise_sizes))
     is_independent = len({source.seed for source in a.noise}) == len(a.noise)
     noise = noise if is_independent else Size(noise.upper)
     found = _under_small_noise(games, noise, a.shape[0]) or _at_a_firm_saddle(games, a)
-    if found := found or (_scattered(a, noise) if is_independent else None):
+    if found := found or (_scattered(a) if is_independent else None):
         return found
     raise Undecided("the noise in A_t is neither small beside a non-degenerate game, nor decisive")
 
@@ -53,9 +54,7 @@ def _at_a_firm_saddle(games: Games, a: Sum) -> Limit | None:
         return None
     solution = games.regimes[0].snapshot(10**6).solution
     (i, *_), (j, *_) = support(solution.x), support(solution.y)
-    reach = sp.Add(
-        *(sp.Abs(f) * (sp.Rational(one.high) - sp.Rational(one.low)) for one, f in a.noise.items())
-    )
+    reach = sp.Add(*(sp.Abs(f) * _width(source) for source, f in a.noise.items()))
     pairs = [((i, j), (i, k)) for k in range(a.shape[1]) if k != j]
     pairs += [((k, j), (i, j)) for k in range(a.shape[0]) if k != i]
     for high, low in pairs:
@@ -65,9 +64,16 @@ def _at_a_firm_saddle(games: Games, a: Sum) -> Limit | None:
     return Limit(tuple(sp.Integer(k == i) for k in range(a.shape[0])))
 
 
-def _scattered(a: Sum, noise: Size) -> Limit | None:
+def _width(source: Noise | Gaussian) -> sp.Expr:
+    """In all late rounds, no two entries differ by more."""
+    if isinstance(source, Gaussian):
+        return 3 * sp.Rational(source.deviation) * source.envelope  # 2·√2 < 3
+    return sp.Rational(source.high) - sp.Rational(source.low)
+
+
+def _scattered(a: Sum) -> Limit | None:
     """The draws keep coming close to each of a few, whose games have no common optimum."""
-    regimes = []
+    regimes, noise = [], Size.largest(map(size_of, a.noise.values()))
     for round_ in range(1, _DRAWS + 1):
         drawn = [Term(f, Matrix(source.block(round_, 1)[0])) for source, f in a.noise.items()]
         for regime in Games([*a.formulas, *drawn]).regimes[:_DRAWS]:
@@ -75,5 +81,5 @@ def _scattered(a: Sum, noise: Size) -> Limit | None:
                 regimes.append(regime)
     if not (regimes and (apart := clearly_apart(regimes))):
         return None
-    witness = "almost surely, the noise keeps drawing games with no common optimal strategy"
+    witness = "the noise keeps drawing games with no common optimal strategy"
     return Limit(None, witness=witness, final=all(regime.persistent for regime in apart))

@@ -44,7 +44,8 @@ def _on_all_rounds(games: Games, rows: int) -> Limit:
     try:
         return by_first_order(regimes) or prove_in_general(regimes, games.witnesses)
     except Undecided:
-        if len({tuple(r.direction) for r in regimes}) > 1 or not all(r.constant for r in regimes):
+        is_fixed = all(regime.constant and not regime.has_parameters for regime in regimes)
+        if len({tuple(regime.direction) for regime in regimes}) > 1 or not is_fixed:
             raise
     # A fixed game is its own limit, even when its irrational equilibrium can only be rounded.
     return Limit(rounded_point(regimes[0].snapshot(10**6).solution.x))
@@ -126,7 +127,7 @@ def disjoint(regimes: list[Regime]) -> Limit:
 def _candidates(regimes: list[Regime], common: NashSet | None) -> Iterator[Vector]:
     if common is not None:
         yield common.polytope.centre
-    for regime in [r for r in regimes if not (r.limit and r.constant)][:2]:
+    for regime in [r for r in regimes if not (r.limit and r.constant or r.has_parameters)][:2]:
         yield regime.snapshot(10**6).polytope.centre
 
 
@@ -144,6 +145,8 @@ def _distance(regime: Regime, point: Vector) -> Size | None:
             size = regime.differences(point, support(limit.opponent))
             # Where the class may be finite, another point may do as well.
             return size if size.upper is None or regime.tail.recurs() else None
+    if regime.has_parameters:
+        return Size() if limit and _saddle(regime, point, limit.opponent) else None
     opponent = regime.snapshot(10**6).opponent
     return Size() if _saddle(regime, point, opponent) else None
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 import sympy as sp
@@ -23,7 +24,7 @@ from theorycheck.core import limits
 from theorycheck.core.errors import Undecided
 from theorycheck.families.terms import Term, independent
 from theorycheck.formula.balls import binary, value_at
-from theorycheck.formula.nodes import t
+from theorycheck.formula.nodes import Parameter, at_a_sample, t
 from theorycheck.games.matrix import Matrix, Vector, integers
 from theorycheck.games.nash import NashSet
 
@@ -47,11 +48,14 @@ def _branches(coefficients: tuple[sp.Expr, ...]) -> list[Branch]:
 class Games:
     """The combinations Σ w_k·M_k of one family's matrices, each solved once."""
 
-    def __init__(self, terms: list[Term]) -> None:
+    def __init__(self, terms: list[Term], states: Sequence[dict] = ({},)) -> None:
+        """Symbols in the coefficients take their values from any one of the `states` in each
+        round."""
         # Adding a number to every entry changes no Nash set.
         self.terms = independent([replace(f, matrix=f.matrix.from_corner) for f in terms])
         self.matrices = [term.matrix for term in self.terms]
         self.coefficients = tuple(term.coefficient for term in self.terms)
+        self.variants = [tuple(f.xreplace(at) for f in self.coefficients) for at in states]
         self._solved: dict[Combination, NashSet] = {}
 
     def nash(self, weights: Iterable[Fraction]) -> NashSet:
@@ -63,7 +67,7 @@ class Games:
 
     @cached_property
     def branches(self) -> list[Branch]:
-        return _branches(self.coefficients)
+        return [branch for variant in self.variants for branch in _branches(variant)]
 
     @cached_property
     def regimes(self) -> list[Regime]:
@@ -100,14 +104,16 @@ class Games:
 
     def finer_regimes(self) -> list[Regime]:
         """The same, with no maximum, minimum or absolute value left in them."""
-        cased = tuple(map(with_cases, self.coefficients))
-        return self.regimes if cased == self.coefficients else self._regimes(_branches(cased))
+        cased = [tuple(map(with_cases, variant)) for variant in self.variants]
+        if cased == self.variants:
+            return self.regimes
+        return self._regimes([branch for variant in cased for branch in _branches(variant)])
 
     @cached_property
     def witnesses(self) -> list[Regime]:
         """Thin regimes that recur."""
         found = []
-        for branch in witnesses(self.coefficients):
+        for branch in chain.from_iterable(map(witnesses, self.variants)):
             with suppress(Undecided):
                 found += [r for r in self._regimes([branch]) if r.direction and r.tail.recurs()]
         return found
@@ -145,6 +151,10 @@ class Regime:
     tail: Tail
     factor: sp.Expr
     coefficients: tuple[sp.Expr, ...]
+
+    @property
+    def has_parameters(self) -> bool:
+        return sp.Tuple(*self.coefficients).has(Parameter)
 
     @cached_property
     def lead(self) -> tuple[Scale, list[sp.Expr]]:
@@ -231,7 +241,11 @@ class Regime:
         return self.relative(self.games.differences(self.coefficients, point, replies))
 
     def snapshot(self, near: int) -> NashSet:
-        """The Nash set of a rounded A_t: a guess, which a proof must then confirm."""
+        """The Nash set of a rounded A_t: a guess, which a proof must then confirm.
+
+        With parameters only its supports may be used. Its numbers would split the case at its
+        sample.
+        """
         tail = self.tail
         first = near - near % tail.period + tail.residue
         rounds = range(first, first + _TRIED_ROUNDS * tail.period, tail.period)
@@ -248,7 +262,7 @@ def _row(values: np.ndarray) -> Matrix:
 def rounded(expr: sp.Expr, round_: int = 1) -> Fraction:
     """`expr` to a relative error below 2^−60, or 0 if it is astronomically small."""
     try:
-        value = value_at(expr, round_, 64)
+        value = value_at(at_a_sample(expr), round_, 64)
     except ArithmeticError:
         raise Undecided("a formula is undefined in a late round") from None
     if hasattr(value, "q") and value.height_bits() < 2000:

@@ -44,7 +44,11 @@ class Structure:
 
 def find_structure(games: Games, limit: Limit) -> Structure:
     found: dict = {}
-    for finder in (_settles, _scaled, _sharp):
+    for finder in (
+        (_settles, _scaled, _sharp)
+        if not games.terms or games.variants == [games.coefficients]
+        else (_sharp,)
+    ):
         try:
             found |= finder(games, limit)
         except Undecided:

@@ -17,8 +17,8 @@ from theorycheck.asymptotics.scale import Scale, T
 from theorycheck.asymptotics.series import Series
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.core.errors import Undecided
+from theorycheck.families.chance import Gaussian, Noise, Switch
 from theorycheck.families.sample.sampling import LAST, Horizon, longest_period
-from theorycheck.families.sources import Noise
 from theorycheck.families.terms import Sum, Term
 from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.formula.writing import pretty
@@ -43,6 +43,8 @@ class _Part:
 def horizon(sequence: Sum) -> Horizon:
     """The rounds to sample. Undecided names what a sample would miss."""
     terms = [*sequence.formulas, *sequence.sampled]
+    if any(isinstance(term.matrix, Gaussian | Switch) for term in terms):
+        raise Undecided("rare draws may differ from all that are sampled")
     sizes = list(map(_size, terms))
     last, period, oscillates = min(LAST, sequence.length or LAST), 1, False
     exponents = {0.0}

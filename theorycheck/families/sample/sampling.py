@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from theorycheck.core.errors import InputError, Undecided
+from theorycheck.families.chance import Gaussian
 from theorycheck.families.terms import Sum
 from theorycheck.formula.floats import UndefinedAt
 from theorycheck.games.matrix import Matrix
@@ -47,6 +48,9 @@ def bursts(sequence: Sum, horizon: Horizon) -> list[np.ndarray]:
     """Rounds for each octave: consecutive ones, so that no short period aliases, scattered ones
     for long periods, a square and a power of two."""
     last, small = min(horizon.last, sequence.length or LAST), _is_small(sequence)
+    if any(isinstance(source, Gaussian) for source in sequence.noise):
+        # No round can be drawn without all before it.
+        last = min(last, 10**8 // (sequence.shape[0] * sequence.shape[1]))
     generator, found = np.random.default_rng(0), []
     while last >= 2 * max(4, sequence.first_round):
         low = last // 2 + 1

@@ -24,7 +24,7 @@ def barrier(study: Premises) -> Verdict:
 
 @hypothesis("a regular, sublinear schedule", "λ_t = t^(α + o(1)) is regular, with α < 1.")
 def sublinear(study: Premises) -> Verdict:
-    require(facts.step(study).exponent > -1, "λ_t is not sublinear")
+    require(facts.is_sublinear(study), "λ_t is not sublinear")
     return proof(True, "λ_t is regular and sublinear")
 
 

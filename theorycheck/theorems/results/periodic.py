@@ -45,8 +45,7 @@ def taking_turns(study: Premises) -> Verdict:
 
 
 def _rate(study: Premises) -> sp.Expr | None:
-    is_sublinear = facts.step(study).exponent > -1
-    return rate_with(study, facts.summable_core(study).error) if is_sublinear else None
+    return rate_with(study, facts.summable_core(study).error) if facts.is_sublinear(study) else None
 
 
 THEOREM = Theorem(

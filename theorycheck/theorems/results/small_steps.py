@@ -22,7 +22,7 @@ from theorycheck.theorems.theorem import BEYOND, Conclusion, Inequality, Theorem
 def small_game(study: Premises) -> Verdict:
     c, schedule = facts.whole(study), study.schedule.formula
     terms = independent([replace(term, matrix=term.matrix.from_first_row) for term in c.formulas])
-    sizes = [*(term.coefficient for term in terms), *c.noise.values()]
+    sizes = [*(term.coefficient for term in terms), *c.noise_sizes]
     ratio = facts.envelope(t * size / schedule for size in sizes)
     facts.require(facts.is_below(ratio, ONE), "t·R_t/λ_t is not shown to tend to 0")
     return proof(True, "λ_t/t outgrows every possible gap")

@@ -11,6 +11,7 @@ from theorycheck.asymptotics.size import reached_on
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof, unknown
 from theorycheck.dynamics.run import starting_round
+from theorycheck.families.chance import Noise
 from theorycheck.families.prove.regimes import Games, Regime
 from theorycheck.games.matrix import Matrix
 from theorycheck.theorems import facts
@@ -28,6 +29,8 @@ def _travel(study: Premises) -> float:
     c, learner = facts.whole(study), study.match.learner
     parts = [(term.coefficient, term.matrix) for term in facts.games(study).terms]
     for source, coefficient in c.noise.items():
+        if not isinstance(source, Noise):
+            raise Undecided("the noise has no bound")
         # No column of the noise pulls harder than one that alternates between the ends.
         parts.append(
             (coefficient, Matrix(np.resize([source.low, source.high], (c.shape[0], 1)) * 1.0))
