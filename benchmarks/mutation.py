@@ -24,7 +24,7 @@ PROVERS = {
     "families": "check clauses",
     "families/prove": "clusters degenerate germs prover regimes structure",
     "games": "solve",
-    "schedules": "conditions leads region schedule",
+    "schedules": "conditions region schedule",
     "theorems": "assumption hypotheses standing",
 }
 FILES = [

@@ -139,3 +139,12 @@ def test_systems(positive, weak, possible):
 def test_wording():
     assert in_words((a > 0) & (a <= 1) & (a - b < 0)) == "0 < a ≤ 1 and a < b"
     assert in_words((a > 1) | (a < 1)) == "a ≠ 1"
+
+
+@pytest.mark.parametrize("seconds", [0, 10])
+def test_a_condition_has_a_truth_value_at_every_point(monkeypatch, seconds):
+    monkeypatch.setattr("theorycheck.core.limits.WORDING_SECONDS", seconds)
+    a = sp.Symbol("a", real=True)
+    region = tc.check_schedule("t^(1/a)", eps="oo", q="oo").region
+    inside = [value for value in (-1, 0, sp.S.Half, 1, sp.Rational(3, 2), 2) if region.subs(a, value)]
+    assert inside == [1, sp.Rational(3, 2)]

@@ -216,6 +216,8 @@ def _as_a_product(expr: sp.Expr) -> sp.Expr | None:
     parts = [part for part in sp.Mul.make_args(factored) if part.free_symbols]
     if len(parts) > 1 or not parts or not parts[0].is_Add:
         return factored
+    if sp.denom(sp.together(expr)).free_symbols:
+        return factored  # a denominator cancels
     polynomial = None if others else expr.as_poly(symbol)
     if polynomial is not None and polynomial.degree() == 2 and polynomial.domain.is_Numerical:
         roots = list(sp.roots(polynomial, filter="R", multiple=True))

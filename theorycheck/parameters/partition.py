@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import Generic, TypeVar
@@ -10,6 +11,7 @@ from typing import Generic, TypeVar
 import sympy as sp
 
 from theorycheck.core import limits
+from theorycheck.core.budget import within
 from theorycheck.core.errors import Undecided
 from theorycheck.parameters.case import Case, Ranges, Split
 from theorycheck.parameters.systems import Atom, System, bounds, feasible, with_sign
@@ -70,6 +72,18 @@ class Partition(Generic[R]):
         return sp.And(_conjunction(self.cases[0][0].domain), condition)
 
     def _condition(self, inside: list[Case]) -> sp.Basic:
+        """The cases' own facts are exact too, and serve where shortening them takes too long."""
+        terms = [case.facts for case in inside]
+        if (left := self._deadline - time.thread_time()) > 0:
+            with suppress(Undecided):
+                terms = within(left, partial(self._short_terms, inside))
+        return sp.Or(*map(_conjunction, terms))
+
+    @cached_property
+    def _deadline(self) -> float:
+        return time.thread_time() + limits.WORDING_SECONDS
+
+    def _short_terms(self, inside: list[Case]) -> list[System]:
         outside = [case for case, answer in self.cases if answer is not None and case not in inside]
         # What holds in many of the cases is likely to be a border of them all, and is kept longest.
         votes = {atom: sum(_holds(atom, case) for case in inside) for atom in self._borders}
@@ -81,7 +95,7 @@ class Partition(Generic[R]):
             others = [other for other in terms if other != term]
             if all(any(_lies_in(case, other) for other in others) for case in inside):
                 terms = others
-        return sp.Or(*map(_conjunction, terms))
+        return terms
 
     @cached_property
     def _borders(self) -> set[Atom]:
@@ -158,7 +172,18 @@ def _widened(case: Case, votes: dict[Atom, int], outside: list[Case]) -> System:
     for atom in sorted(term, key=worth):
         if all(keeps_out(other, term - {atom}) for other in outside):
             term -= {atom}
+    if not all(_is_total(atom.expr) for atom in term):
+        return case.facts  # they say first where such a formula has a value
     return _with_equations(term, case.domain)
+
+
+def _is_total(expr: sp.Expr) -> bool:
+    """It has a real value at every point."""
+    varying = [node for node in sp.preorder_traversal(expr) if node.free_symbols]
+    powers = (node for node in varying if node.is_Pow and node.base.free_symbols)
+    return not any(isinstance(node, sp.log) for node in varying) and all(
+        node.exp.is_Integer and node.exp > 0 for node in powers
+    )
 
 
 def _with_equations(term: System, domain: System) -> System:
