@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 
 import theorycheck as tc
 from benchmarks import enclosures
+from theorycheck.bounds.some_round import guaranteed_gaps
 from theorycheck.families.bound import bound
 from theorycheck.formula.intervals import value_range
 from theorycheck.formula.reading import parse
 from theorycheck.studies import shipped
-from theorycheck.theorems.horizon import guaranteed_gaps
 
 MATRICES = {
     "P": PENNIES,

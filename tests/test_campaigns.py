@@ -6,8 +6,9 @@ from benchmarks import calibration, known, runs
 from benchmarks.soundness import CAMPAIGNS, audit
 
 
-# The campaign "parameters" is a property test of its own.
-@pytest.mark.parametrize("name", [name for name in CAMPAIGNS if name != "parameters"])
+# Two campaigns are property tests of their own.
+@pytest.mark.long
+@pytest.mark.parametrize("name", sorted(CAMPAIGNS.keys() - {"parameters", "bounds"}))
 def test_the_provers_agree_with_their_oracles(name):
     tally = audit(name, {"values": 150, "games": 40}.get(name, 10), seed=1)
     assert tally["wrong"] == tally["traceback"] == 0 and tally["right"] > tally["unknown"]
@@ -18,6 +19,7 @@ def test_the_fit_of_sequences_with_a_known_rate():
     assert wrong == 0 and decided >= 0.9 and covered >= 0.9
 
 
+@pytest.mark.long
 def test_the_fit_of_each_kind_of_study():
     tally = runs.score(known.studies(3, len(known.KINDS)), [10**3, 10**5])
     assert tally["verify", 10**3, "wrong"] == tally["verify", 10**5, "wrong"] == 0

@@ -54,6 +54,7 @@ def test_links_lead_somewhere():
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "notebooks").glob("*.ipynb")), ids=lambda p: p.stem)
+@pytest.mark.long
 def test_notebooks(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND")
     monkeypatch.setenv("PYTHONPATH", str(ROOT))

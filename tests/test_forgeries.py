@@ -70,6 +70,7 @@ def status(record):
 
 
 @pytest.mark.parametrize("job", JOBS)
+@pytest.mark.long
 def test_every_field_is_checked(job):
     record = honest(job)
     assert status(record) == "holds"

@@ -51,6 +51,7 @@ def test_the_known_schedules(case):
 
 @settings(max_examples=3)
 @given(st.integers(0, 10**6))
+@pytest.mark.long
 def test_cases_agree_with_the_prover_for_fixed_values(seed):
     assert parameters.substituted(random.Random(seed), count=5)[0] != "wrong"
 
@@ -146,5 +147,7 @@ def test_a_condition_has_a_truth_value_at_every_point(monkeypatch, seconds):
     monkeypatch.setattr("theorycheck.core.limits.WORDING_SECONDS", seconds)
     a = sp.Symbol("a", real=True)
     region = tc.check_schedule("t^(1/a)", eps="oo", q="oo").region
-    inside = [value for value in (-1, 0, sp.S.Half, 1, sp.Rational(3, 2), 2) if region.subs(a, value)]
+    inside = [
+        value for value in (-1, 0, sp.S.Half, 1, sp.Rational(3, 2), 2) if region.subs(a, value)
+    ]
     assert inside == [1, sp.Rational(3, 2)]

@@ -29,7 +29,8 @@ def result():
 
 
 def test_the_gap_picture_shows_the_windows(result):
-    gap, bound, fit = result.plot(Figure().subplots()).lines
+    gap, bound, fit, proved = result.plot(Figure().subplots()).lines
+    assert proved.get_ydata()[-1] > gap.get_ydata()[-1]
     assert list(gap.get_ydata()) == [window.max_gap for window in result.run.windows]
     for line, slope in ((bound, -0.25), (fit, result.fit.exponent)):
         assert np.polyfit(*np.log(line.get_data()), 1)[0] == pytest.approx(slope)

@@ -96,6 +96,7 @@ def paths(value, path=()):
 
 
 @pytest.mark.parametrize("job", ["nash", "schedule", "fit"])
+@pytest.mark.long
 def test_no_damage_to_a_record_is_an_internal_error(job):
     record = json.loads(json.dumps(JOBS[job]().to_dict()))
     for path in paths(record):

@@ -123,6 +123,7 @@ GRID = {
         ("sqrt(t) log(t + 1)^b + t^a", "1/2"),
     ],
 )
+@pytest.mark.long
 def test_a_region_agrees_with_each_of_its_points(formula, eps):
     record = tc.check_schedule(formula, eps=eps, q="oo").to_dict()
     assert record["assumption1"]["status"] == "unknown"
@@ -148,10 +149,10 @@ def test_a_growing_family_of_schedules_need_not_be_monotone():
     assert not tc.check_schedule("c*(t + 2 sin(t))", eps=1, q=1).monotone.proved
 
 
-def test_a_recommendation_is_admissible():
+def test_without_a_formula_the_answer_is_for_powers():
     result = tc.check_schedule(eps="0.1", q=2)
     assert result.region.as_set() == sp.Interval.Lopen(sp.Rational(9, 10), 1)
-    assert tc.check_schedule(result.recommended, eps="0.1", q=2).assumption1.proved
+    assert "recommended" not in result.to_dict()
 
 
 def test_what_is_pointed_out():

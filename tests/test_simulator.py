@@ -216,8 +216,7 @@ def test_rounds_start_where_everything_is_defined():
     assert (run.first_round, run.rounds) == (8, 50) and "t = 8" in run.notes[0]
     hidden = tc.Study(A=PENNIES, schedule="t |Mod(t, 1000) - 333| if t < 1000 else t")
     assert tc.simulate(hidden, rounds=2000).first_round == 334
-    with pytest.raises(tc.InputError, match="negative"):
-        tc.simulate(tc.Study(A=PENNIES, schedule="t^0.75 - t/10^9"), rounds=10)
+    assert tc.simulate(tc.Study(A=PENNIES, schedule="t^0.75 - t/10^9"), rounds=10).first_round == 1
 
 
 def test_ctrl_c_returns_the_run_so_far():

@@ -122,6 +122,7 @@ def cluster(tmp_path):
             process.wait()
 
 
+@pytest.mark.long
 def test_a_cluster_outlives_its_troubles(cli, cluster, tmp_path, monkeypatch):
     address, (worker, other) = cluster
     assert with_troublemakers(scheduler=address) == [False, True, True, False]

@@ -10,6 +10,7 @@ from theorycheck.studies.strategies import FAMILY_KINDS
 
 
 @given(testing.studies(rounds=500))
+@pytest.mark.long
 def test_the_true_statements_hold_on_every_study(study):
     result = tc.verify(study)
     assert result.hypotheses.proved and result.guarantee != "none" and result.run.inequality.holds
@@ -24,6 +25,7 @@ MINE = tc.Study(A=[["1 + t^-0.2", "0"], ["0", "1"]])
 
 @settings(max_examples=10)
 @given(testing.studies(family=MINE, psi="x^2 - log(x)/4", rounds=50))
+@pytest.mark.long
 def test_pinned_parts(study):
     assert tc.verify(study).hypotheses.proved
     testing.assert_one_step(study)
@@ -51,6 +53,7 @@ def update(method, sign=1, size=1, pick=np.argmax):
 
 @pytest.mark.parametrize("method", ["pgd", "hedge"])
 @pytest.mark.parametrize("fault", [{"sign": -1}, {"pick": np.argmin}, {"size": 2}])
+@pytest.mark.long
 def test_planted_faults_are_caught(method, fault):
     @given(testing.studies(method=method, family=testing.families(["fixed", "perturbed"])))
     def check(step, study):
@@ -85,6 +88,7 @@ def test_assertions_explain_themselves():
         testing.assert_rate("periodic", "1/t")
 
 
+@pytest.mark.long
 def test_the_search_refutes_theorem_1(cli):
     status, record, _ = cli("falsify", "--seed", 2, "--out", "found.toml", "--json")
     assert (status, record["claim"]["basis"]) == (1, "proof")
@@ -95,6 +99,7 @@ def test_the_search_refutes_theorem_1(cli):
 
 
 @pytest.mark.parametrize("letter", "abcd")
+@pytest.mark.long
 def test_the_repaired_theorems_survive(letter):
     result = tc.falsify(f"theorem-{letter}", examples=15)
     assert outcome(result.claim) == ("holds", "evidence") and sum(result.tried.values()) == 15

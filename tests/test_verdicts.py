@@ -32,6 +32,7 @@ def test_a_constant_step_fails():
 
 
 @pytest.mark.parametrize("rounds", [1000, 10_000, 100_000])
+@pytest.mark.long
 def test_a_short_run_never_refutes_a_proved_rate(rounds):
     result = tc.verify(tc.load_study("paper").replace(alpha=0.55, method="pgd"), rounds=rounds)
     assert result.theorem.proved and result.fit.rate.status == "unknown"

@@ -43,20 +43,29 @@ _HOMES = {
     "ScheduleResult": "results.schedule",
     "Cell": "results.sweep",
     "SweepResult": "results.sweep",
-    "RoundsNeeded": "results.verify",
+    "RoundsNeeded": "results.numbers",
     "VerifyResult": "results.verify",
     "GameLike": "studies.study",
     "Study": "studies.study",
     "StudyLike": "studies.study",
     "load_study": "studies.study",
+    "Bound": "bounds.study",
+    "Reached": "dynamics.reaching",
+    "tune": "jobs.tune",
+    "SomeRound": "results.numbers",
+    "TuneResult": "results.tune",
+    "Trial": "results.tune",
+    "StepsLike": "studies.study",
     "Guarantee": "theorems.guarantee",
 }
 
 if TYPE_CHECKING:
     from theorycheck import testing as testing
+    from theorycheck.bounds.study import Bound as Bound
     from theorycheck.core.errors import InputError as InputError
     from theorycheck.core.records import Json as Json
     from theorycheck.core.verdict import Verdict as Verdict
+    from theorycheck.dynamics.reaching import Reached as Reached
     from theorycheck.dynamics.windows import Window as Window
     from theorycheck.formula.nodes import t as t
     from theorycheck.formula.reading import Formula as Formula
@@ -71,6 +80,7 @@ if TYPE_CHECKING:
     from theorycheck.jobs.simulate import Progress as Progress
     from theorycheck.jobs.simulate import simulate as simulate
     from theorycheck.jobs.sweep import sweep as sweep
+    from theorycheck.jobs.tune import tune as tune
     from theorycheck.jobs.verify import verify as verify
     from theorycheck.referee.recheck import recheck as recheck
     from theorycheck.results.base import Result as Result
@@ -79,15 +89,19 @@ if TYPE_CHECKING:
     from theorycheck.results.family import FamilyResult as FamilyResult
     from theorycheck.results.fit import FitResult as FitResult
     from theorycheck.results.nash import NashResult as NashResult
+    from theorycheck.results.numbers import RoundsNeeded as RoundsNeeded
+    from theorycheck.results.numbers import SomeRound as SomeRound
     from theorycheck.results.recheck import Check as Check
     from theorycheck.results.recheck import RecheckResult as RecheckResult
     from theorycheck.results.run import RunResult as RunResult
     from theorycheck.results.schedule import ScheduleResult as ScheduleResult
     from theorycheck.results.sweep import Cell as Cell
     from theorycheck.results.sweep import SweepResult as SweepResult
-    from theorycheck.results.verify import RoundsNeeded as RoundsNeeded
+    from theorycheck.results.tune import Trial as Trial
+    from theorycheck.results.tune import TuneResult as TuneResult
     from theorycheck.results.verify import VerifyResult as VerifyResult
     from theorycheck.studies.study import GameLike as GameLike
+    from theorycheck.studies.study import StepsLike as StepsLike
     from theorycheck.studies.study import Study as Study
     from theorycheck.studies.study import StudyLike as StudyLike
     from theorycheck.studies.study import load_study as load_study

@@ -9,6 +9,7 @@ import traceback
 from collections import Counter
 
 from benchmarks.soundness import (
+    bounds,
     checker,
     conclusions,
     families,
@@ -36,6 +37,7 @@ CAMPAIGNS = {
     "repeated": (supports.repeated, 200),
     "exclusive": (conclusions.exclusive, 2000),
     "parameters": (parameters.substituted, 300),
+    "bounds": (bounds.bounded, 500),
     "conclusions": (conclusions.against_the_truth, 500),
 }
 

@@ -8,7 +8,7 @@ from argparse import Namespace
 from contextlib import AbstractContextManager
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import theorycheck as tc
 from theorycheck.cli import streams
@@ -83,6 +83,15 @@ def _schedule_or_step(
     return (None, formula) if step is True else (formula, step)
 
 
+def _lists(args: Namespace) -> dict[str, Any]:
+    """The gaps and the rounds that are asked for."""
+    given = {"gaps": args.gap, "at": getattr(args, "at", None)}
+    for text in filter(None, given.values()):
+        if re.search(r"\d,0\d*(,|$)|(^|,)0,", text):
+            raise InputError(f"commas separate the numbers in '{text}'; write 10000 or 0.01")
+    return {key: _items(text) for key, text in given.items() if text is not None}
+
+
 def schedule(args: Namespace) -> tc.Result:
     formula, step = _schedule_or_step(args.formula, args.step)
     return tc.check_schedule(formula, step=step, eps=args.eps, q=args.q)
@@ -99,7 +108,12 @@ def family(args: Namespace) -> tc.Result:
 def simulate(args: Namespace) -> tc.Result:
     with _progress("rounds") as progress:
         options = {"rounds": args.rounds, "digits": args.digits, "series": args.series or False}
-        return tc.simulate(_study(args), progress=progress, **options)
+        return tc.simulate(_study(args), progress=progress, **options, **_lists(args))
+
+
+def tune(args: Namespace) -> tc.Result:
+    with _progress("trials") as progress:
+        return tc.tune(_study(args), gap=args.gap, rounds=args.rounds, progress=progress)
 
 
 def fit(args: Namespace) -> tc.Result:
@@ -110,9 +124,8 @@ def fit(args: Namespace) -> tc.Result:
 
 
 def verify(args: Namespace) -> tc.Result:
-    gaps = {} if args.gap is None else {"gaps": [args.gap]}
     with _progress("rounds") as progress:
-        options = {"rounds": args.rounds, "digits": args.digits, **gaps}
+        options = {"rounds": args.rounds, "digits": args.digits, **_lists(args)}
         return tc.verify(_study(args), progress=progress, **options)
 
 
@@ -134,7 +147,9 @@ def sweep(args: Namespace) -> tc.Result:
     grid = {name: [_value(item) for item in _items(text)] for name, text in axes.items()}
     options = {key: getattr(args, key) for key in ("rounds", "digits", "workers", "scheduler")}
     with _progress("cells") as progress:
-        result = tc.sweep(_study(args), grid, args.out, progress=progress, **options)
+        result = tc.sweep(
+            _study(args), grid, args.out, progress=progress, **options, **_lists(args)
+        )
     if failed := sum("error" in cell for cell in result.cells):
         streams.message(f"{failed} of {len(result.cells)} cells ended in an error")
     return result

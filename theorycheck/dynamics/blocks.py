@@ -20,6 +20,18 @@ _LARGEST = 1e140
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
 
+class GameUndefinedAt(UndefinedAt):
+    """The fault is the game's, and not the step's."""
+
+
+def step_sizes(schedule: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
+    """1/λ_t, and a bound on its relative error."""
+    eta, error = evaluate(1 / schedule, rounds)
+    if eta.min() < 0:
+        raise UndefinedAt(int(rounds[eta < 0][-1]))
+    return eta, error
+
+
 @dataclass(frozen=True)
 class Block:
     """Round first + r plays Σ_k weights[k, r]·matrices[k] + extra_weight[r]·extra[r].
@@ -73,11 +85,11 @@ class Game:
 
     def block(self, first: int, count: int) -> Block:
         rounds = np.arange(first, first + count)
-        found = [evaluate(term.coefficient, rounds) for term in (*self.terms, *self.sampled)]
-        eta, error = evaluate(1 / self.schedule, rounds)
-        # A step of 0 may be an underflow, so λ_t itself decides.
-        if eta.min() <= 0 and (bad := rounds[evaluate(self.schedule, rounds)[0] <= 0]).size:
-            raise UndefinedAt(int(bad[-1]))
+        try:
+            found = [evaluate(term.coefficient, rounds) for term in (*self.terms, *self.sampled)]
+        except UndefinedAt as undefined:
+            raise GameUndefinedAt(undefined.round) from None
+        eta, error = step_sizes(self.schedule, rounds)
         weights = np.empty((len(self.terms), count))
         for row, (values, _), size in zip(weights, found, self.sizes):
             np.multiply(values, size, out=row)

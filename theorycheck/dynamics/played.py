@@ -31,13 +31,17 @@ class Path:
 
 @dataclass(frozen=True, kw_only=True)
 class Played:
-    """Numbers are floats or mpmath's. `peak` is None if no gap beats the window's largest."""
+    """Numbers are floats or mpmath's. `peak` is None if no gap beats the window's largest.
+
+    `gap` gives that of one round of the block. One found from `worst` may be off by `doubt`.
+    """
 
     peak: tuple[float, int] | None
     floor: float
     worst: np.ndarray
     path: Path
-    last_gap: Callable[[], float]
+    gap: Callable[[int], float]
+    doubt: float
     certainty: Certainty
     gaps: np.ndarray
     strategies: np.ndarray

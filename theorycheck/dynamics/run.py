@@ -1,7 +1,8 @@
 """Play a run block by block, keeping only the largest gap of each window."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -10,21 +11,24 @@ from threadpoolctl import ThreadpoolController
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
 from theorycheck.dynamics.audit import Audit, Inequality
-from theorycheck.dynamics.blocks import Block, Game
-from theorycheck.dynamics.kernels.fast.engine import FloatResponses, FloatSelfPlay
+from theorycheck.dynamics.blocks import Block, Game, GameUndefinedAt
+from theorycheck.dynamics.kernels.fast.brackets import Brackets
+from theorycheck.dynamics.kernels.fast.engine import FloatEngine, FloatResponses, FloatSelfPlay
+from theorycheck.dynamics.kernels.fast.values import Values
 from theorycheck.dynamics.kernels.precise.engine import PreciseResponses, PreciseSelfPlay
 from theorycheck.dynamics.match import Match, Player, Responder
 from theorycheck.dynamics.outcome import Run
 from theorycheck.dynamics.played import Engine, Played
+from theorycheck.dynamics.reaching import Reached
 from theorycheck.dynamics.windows import Window, Windows, window_end
 from theorycheck.families.terms import Sum
-from theorycheck.formula.domain import first_round
+from theorycheck.formula.domain import ended, step_range
 from theorycheck.formula.floats import UndefinedAt
 from theorycheck.io.series import SeriesFile
 
 _PRECISE_BLOCK, _RESTARTS = 2048, 20
 # For each kind of opponent, the kernels in float64 and in mpmath.
-_KERNELS: dict[type, tuple[Callable[..., Engine], Callable[..., Engine]]] = {
+_KERNELS: dict[type, tuple[Callable[..., FloatEngine], Callable[..., Engine]]] = {
     Responder: (FloatResponses, PreciseResponses),
     Player: (FloatSelfPlay, PreciseSelfPlay),
 }
@@ -35,7 +39,7 @@ class Plan:
     """`watch` sees the windows after each block, and may name a reason to stop. With a
     `reference` strategy, the run checks inequality (A) against it. A float64 run that is not
     `checked` skips mpmath, and claims no certain round. A `series` is kept in memory, unless it
-    has a `file`."""
+    has a `file`. The run notes when it reaches each of the `gaps`."""
 
     rounds: int
     digits: int | None = None
@@ -44,14 +48,16 @@ class Plan:
     checked: bool = True
     watch: Callable[[Windows], str | None] = lambda windows: None
     file: SeriesFile | None = None
+    gaps: tuple[float, ...] = ()
 
 
-def starting_round(c: Sum, learner: Player) -> int:
-    return max(c.first_round, first_round(learner.schedule, positive=True))
+def starting_round(c: Sum, learner: Player, last: int = limits.ROUNDS) -> int:
+    return max(c.first_round, step_range(learner.schedule, last).first)
 
 
 def run(c: Sum, match: Match, plan: Plan) -> Run:
-    first = starting_round(c, match.learner)
+    first = starting_round(c, match.learner, plan.rounds)
+    steps = step_range(match.learner.schedule, plan.rounds)
     game = Game(c, match.learner.schedule, distinct_columns=match.against_best_response)
     # In memory, one of mpmath's numbers takes the room of many floats.
     most = limits.SERIES_NUMBERS // (30 + plan.digits // 16 if plan.digits and not plan.file else 1)
@@ -64,14 +70,20 @@ def run(c: Sum, match: Match, plan: Plan) -> Run:
                 f"start at {first:,}; play more than {plan.rounds:,} rounds, or shift the formula"
             )
         try:
-            # The matrices are small, and one thread rounds the same way on every machine.
-            with _libraries().limit(limits=1):
+            with single_threaded():
                 return _run_from(first, game, match, plan)
         except UndefinedAt as undefined:
+            if steps.ends and not isinstance(undefined, GameUndefinedAt):
+                raise ended(match.learner.schedule, first, undefined.round) from None
             first = undefined.round + 1
     raise InputError(
         f"a formula keeps being undefined, or λ_t not positive, as at t = {first - 1:,}; mend it"
     )
+
+
+def single_threaded() -> AbstractContextManager[object]:
+    """The matrices are small, and one thread rounds the same way on every machine."""
+    return _libraries().limit(limits=1)
 
 
 @cache
@@ -79,13 +91,18 @@ def _libraries() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _pieces(first: int, last: int, longest: int) -> Iterator[tuple[int, int]]:
+def pieces(first: int, last: int, longest: int) -> Iterator[tuple[int, int]]:
     start = first
     while start <= last:
         # Blocks grow from the first round on, so that the opening is checked in small steps.
         end = min(last, window_end(start), start + min(longest, max(8, start - first)) - 1)
         yield start, end - start + 1
         start = end + 1
+
+
+def float_engine(game: Game, match: Match, first: int) -> FloatEngine:
+    """One that is not checked against mpmath."""
+    return _KERNELS[type(match.opponent)][0](game, match, first, False, False)
 
 
 def _engine(game: Game, match: Match, first: int, plan: Plan) -> Engine:
@@ -103,54 +120,78 @@ def _longest_block(game: Game, match: Match, plan: Plan) -> int:
     return min(game.longest_block, max(1, _PRECISE_BLOCK // (1 if is_quick else sum(game.shape))))
 
 
+@dataclass(frozen=True)
+class _Progress:
+    """One assignment commits a block, so that Ctrl-C finds a consistent state."""
+
+    reached: tuple[Reached, ...]
+    windows: Windows = ()
+    states: tuple[np.ndarray, ...] = ()
+    played: Played | None = None
+    inequality: Inequality | None = None
+
+    def after(self, block: Block, engine: Engine, values: Values) -> "_Progress":
+        is_open = bool(self.windows) and window_end(block.first - 1) >= block.first
+        earlier, closed = self.windows[-1] if is_open else None, len(self.windows) - is_open
+        played = engine.play(block, earlier.max_gap if earlier else -1e300)
+        window, brackets = _extend(earlier, block, played), cache(lambda: Brackets(values, block))
+        return _Progress(
+            reached=tuple(
+                one.after(block, played, window.max_gap, brackets) for one in self.reached
+            ),
+            windows=(*self.windows[:closed], window),
+            states=(*self.states[:closed], played.path.x),
+            played=played,
+            inequality=self.inequality,
+        )
+
+
 def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
-    engine = _engine(game, match, first, plan)
+    engine, values = _engine(game, match, first, plan), Values(game)
     audit = None if plan.reference is None else Audit(game, match.learner, plan.reference)
     series: list[Played] = []
-    # One assignment commits a block, so that Ctrl-C finds a consistent state.
-    done: tuple[Windows, Played | None, Inequality | None] = (), None, None
-    stopped = "rounds"
+    done, stopped = _Progress(tuple(Reached(gap=gap) for gap in plan.gaps)), "rounds"
     if plan.file:
         plan.file.begin(game.shape[0])
     try:
-        for start, count in _pieces(first, plan.rounds, _longest_block(game, match, plan)):
-            windows, _, inequality = done
-            block = game.block(start, count)
-            open_window = windows[-1] if windows and window_end(start - 1) >= start else None
-            played = engine.play(block, open_window.max_gap if open_window else -1e300)
-            windows = (
-                *windows[: len(windows) - bool(open_window)],
-                _extend(open_window, block, played),
-            )
-            reason = plan.watch(windows) if block.last < plan.rounds else None
+        for start, count in pieces(first, plan.rounds, _longest_block(game, match, plan)):
+            now = done.after(block := game.block(start, count), engine, values)
+            played = now.played
+            assert played is not None
+            reason = plan.watch(now.windows) if block.last < plan.rounds else None
             if audit:
                 audit.add(block, played)
                 if reason or block.last in (plan.rounds, window_end(start)):
-                    inequality = audit.check(played)
+                    now = replace(now, inequality=audit.check(played))
             if plan.file:
                 plan.file.add(start, played.gaps, played.strategies)
             elif plan.series:
                 series.append(played)
-            done = windows, played, inequality
+            done = now
             if reason:
                 stopped = reason
                 break
     except KeyboardInterrupt:
-        if done[1] is None:
+        if done.played is None:
             raise
         stopped = "interrupted"
-    windows, last, inequality = done
+    return _outcome(done, series, plan.digits, stopped)
+
+
+def _outcome(done: _Progress, series: list[Played], digits: int | None, stopped: str) -> Run:
+    last, count = done.played, done.windows[-1].last - done.windows[0].first + 1
     assert last is not None
-    count = windows[-1].last - first + 1
     return Run(
-        digits=plan.digits,
+        digits=digits,
         x=last.path.x,
         y=last.path.y,
-        gap=last.last_gap(),
-        windows=windows,
+        gap=last.gap(len(last.worst) - 1),
+        windows=done.windows,
+        states={w.last + 1: x.astype(float) for w, x in zip(done.windows, done.states)},
+        reached=done.reached,
         certainty=last.certainty,
         stopped=stopped,
-        inequality=inequality,
+        inequality=done.inequality,
         gaps=np.concatenate([part.gaps for part in series])[:count] if series else None,
         strategies=np.concatenate([part.strategies for part in series])[:count] if series else None,
     )

@@ -22,6 +22,8 @@ class Judge:
     trusts_proofs: bool = True
 
     def verdict(self, trend: Trend) -> Verdict:
+        if self.premises.finite:
+            return unknown(self.premises.finite)
         alone = trend.verdict()
         doubt = None if alone.status == "unknown" else self._doubt(alone, trend)
         return unknown(f"{alone.reason}, but {doubt}") if doubt else alone

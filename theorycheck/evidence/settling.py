@@ -13,10 +13,10 @@ _NARROW = 0.08
 
 def affordable_rounds(c: Sum, match: Match, digits: int | None) -> int:
     """The largest power of two within the budget of work."""
-    return 1 << max(4, int(limits.RUN_WORK / _work_of_a_round(c, match, digits)).bit_length() - 1)
+    return 1 << max(4, int(limits.RUN_WORK / work_of_a_round(c, match, digits)).bit_length() - 1)
 
 
-def _work_of_a_round(c: Sum, match: Match, digits: int | None) -> float:
+def work_of_a_round(c: Sum, match: Match, digits: int | None) -> float:
     """In units of about a nanosecond, after docs/benchmarks.md."""
     (rows, columns), terms = c.shape, len(c.terms)
     entries, solved = rows * columns, not match.learner.mirror.closed_form

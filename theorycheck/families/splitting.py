@@ -22,7 +22,7 @@ def splits(c: Sum) -> Iterator[Family]:
     pieces = [list(_pieces(term)) for term in c.formulas]
     noise = [term for term in c.sampled if isinstance(term.matrix, Noise | Gaussian | Switch)]
     rates = sorted({rate for parts in pieces for _, rate in parts if rate != 0}, key=BY_SIZE)
-    fading = [term for term in noise if _decay(term.coefficient) != 0]
+    fading = [term for term in noise if decay_of(term.coefficient) != 0]
     others = [term for term in c.sampled if term not in fading]
     for least in [*rates[:5], None]:
         a, e = [], []
@@ -35,7 +35,16 @@ def splits(c: Sum) -> Iterator[Family]:
         yield Family(c.with_terms(a + others), c.with_terms(e + fading))
 
 
-def _decay(expr: sp.Expr) -> sp.Expr:
+def limit_of(expr: sp.Expr) -> sp.Expr:
+    """The constant that `expr` approaches like a power of t; 0 if none is found."""
+    if not expr.has(t):
+        return expr
+    parts = sp.Add.make_args(sp.expand_mul(expr))
+    lasting = _lasting(sp.Add(*(part for part in parts if decay_of(part) == 0)))
+    return sp.S.Zero if lasting.has(t) else lasting
+
+
+def decay_of(expr: sp.Expr) -> sp.Expr:
     try:
         return size_of(expr).decay
     except Undecided:
@@ -44,11 +53,11 @@ def _decay(expr: sp.Expr) -> sp.Expr:
 
 def _pieces(term: Term) -> Iterator[Piece]:
     parts = sp.Add.make_args(sp.expand_mul(term.coefficient))
-    slow, fast = sp.sift(parts, lambda part: _decay(part) == 0, binary=True)
+    slow, fast = sp.sift(parts, lambda part: decay_of(part) == 0, binary=True)
     lasting = _lasting(sp.Add(*slow))
     for part in (lasting, sp.Add(*slow) - lasting, *fast):
         if part != 0:
-            yield replace(term, coefficient=part), _decay(part)
+            yield replace(term, coefficient=part), decay_of(part)
 
 
 def _lasts(scale: Scale) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 import sympy as sp
 
 from theorycheck.formula.balls import RELATIONS, Undefined, Unsure, Value, value_at, values_at
+from theorycheck.formula.given import GivenSteps
 from theorycheck.formula.nodes import Mod, lowered, t
 
 TOLERANCE = 1e-12
@@ -39,6 +40,8 @@ class UndefinedAt(ArithmeticError):
 
 def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
     """The values at `rounds`, and a bound on their relative errors."""
+    if isinstance(expr, GivenSteps):
+        return expr.at(rounds), 0.0
     if (law := _power_law(expr)) and np.max(rounds, initial=0) <= 2**53:
         return _evaluate_law(*law, rounds)
     values, wrong, worst = _attempt(expr, rounds, np.float64)

@@ -1,4 +1,4 @@
-"""Which column of a log holds the gaps, and which the rounds."""
+"""Which column of a log holds the gaps or the steps, and which the rounds."""
 
 import re
 from dataclasses import dataclass
@@ -20,10 +20,6 @@ _ROUNDS = [
         r"_step",
     )
 ]
-_GAPS = [
-    re.compile(names)
-    for names in (r"gap", r".*(gap|exploitability|nash.?conv).*|error|f|f_t", r"value")
-]
 _CLOCK = re.compile(
     r".*(time(?!.?step)|wall|clock|elapsed|duration|date|second|minute|hour|cpu).*"
     r"|(.*[\W_])?(s|secs?|ms|mins?|h|hrs?)\W*|relative"
@@ -38,6 +34,21 @@ _TIMESTAMP = 10**9
 
 
 @dataclass(frozen=True)
+class Quantity:
+    """What a log is read for: the `names` of its column, best first, and how a user chooses."""
+
+    word: str
+    names: tuple[str, ...]
+    option: str = "--column"
+    round_option: str = "--round-column"
+
+
+GAP = Quantity("gap", ("gap", r".*(gap|exploitability|nash.?conv).*|error|f|f_t", "value"))
+_RATE = r"(.*[/_])?(lr|eta|lambda|learning.?rate|step.?size)([-_ (].*)?"
+STEP = Quantity("lr", ("lr", _RATE, "value"), "column = …", "round_column = …")
+
+
+@dataclass(frozen=True)
 class Log:
     """`columns` names what was read as the round and as the gap."""
 
@@ -46,20 +57,42 @@ class Log:
     columns: dict[str, str | None]
 
 
-def read_log(path: PathLike, column: str | None = None, round_column: str | None = None) -> Log:
+def read_steps(
+    path: PathLike, column: str | None, round_column: str | None
+) -> tuple[np.ndarray, str | None]:
+    """One number for each round, and the name of their column. A log may count from 0."""
+    log = read_log(path, column, round_column, STEP)
+    rounds, places = np.unique(log.rounds, return_index=True)
+    expected = np.arange(len(rounds)) + (rounds[0] != 0)
+    if (rounds != expected).any():
+        with at(path):
+            missing = expected[(rounds != expected).argmax()]
+            raise InputError(f"has no step for round {missing:,}; log every round")
+    return log.gaps[places], log.columns["gap"]
+
+
+def read_log(
+    path: PathLike,
+    column: str | None = None,
+    round_column: str | None = None,
+    wanted: Quantity = GAP,
+) -> Log:
     with at(path):
         columns = _without_default_header(read_columns(path))
         counter = _chosen(columns, round_column)
-        gap = _chosen(columns, column) or _gap_column([c for c in columns if c is not counter])
+        others = [c for c in columns if c is not counter]
+        gap = _chosen(columns, column) or _value_column(others, wanted)
         gaps = gap.numbers()
         logged = ~np.isnan(gaps)
         if not logged.any():
-            raise InputError("the column of gaps is empty; export it again")
-        counter = counter or _round_column([c for c in columns if c is not gap], logged)
+            raise InputError(f"the column of {wanted.word}s is empty; export it again")
+        counter = counter or _round_column([c for c in columns if c is not gap], logged, wanted)
         rounds = np.arange(1.0, len(gaps) + 1) if counter is None else counter.numbers()
         lines = np.asarray(gap.lines)[logged]
         if not (finite := np.isfinite(rounds + gaps)[logged]).all():
-            raise InputError(f"line {lines[finite.argmin()]} lacks a finite round or gap; mend it")
+            raise InputError(
+                f"line {lines[finite.argmin()]} lacks a finite round or {wanted.word}; mend it"
+            )
         _refuse_several_runs(columns, rounds[logged], gaps[logged], lines, logged)
         names = {
             "round": _title(counter, columns) if counter else None,
@@ -94,26 +127,28 @@ def _chosen(columns: list[Column], name: str | None) -> Column | None:
     raise InputError(f"has no single column '{name}'; {suggest(name, titles)}")
 
 
-def _unclear(what: str, option: str, columns: list[Column]) -> InputError:
+def _unclear(wanted: Quantity, is_round: bool, columns: list[Column]) -> InputError:
+    what, option = ("round", wanted.round_option) if is_round else (wanted.word, wanted.option)
     names = ", ".join(column.name or "unnamed" for column in columns)
     return InputError(
-        f"it is unclear which column holds the {what} ({brief(names, 200)}); "
-        f"name the columns round and gap, or choose it with {option}"
+        f"it is unclear which column holds the {what}s ({brief(names, 200)}); "
+        f"name the columns round and {wanted.word}, or choose it with {option}"
     )
 
 
-def _gap_column(columns: list[Column]) -> Column:
+def _value_column(columns: list[Column], wanted: Quantity) -> Column:
     plain = [column for column in columns if not _DERIVED.fullmatch(_key(column))]
-    for names in _GAPS:
-        if found := [column for column in plain if names.fullmatch(_key(column))]:
+    for names in wanted.names:
+        if found := [column for column in plain if re.fullmatch(names, _key(column))]:
             break
     else:
-        found = [column for column in plain if not _says_when(column)]
+        found = [column for column in plain if len(plain) == 1 and wanted is STEP]
+        found = found or [column for column in plain if not _says_when(column)]
         # Of two columns without telling names, the first holds the rounds.
         if len(found) == 2 == len([column for column in plain if column.name != ""]):
             found = found[1:]
     if len(found) != 1:
-        raise _unclear("gaps", "--column", found or columns)
+        raise _unclear(wanted, False, found or columns)
     return found[0]
 
 
@@ -122,25 +157,25 @@ def _says_when(column: Column) -> bool:
     return is_index or any(names.fullmatch(_key(column)) for names in (*_ROUNDS, _CLOCK))
 
 
-def _round_column(columns: list[Column], logged: np.ndarray) -> Column | None:
+def _round_column(columns: list[Column], logged: np.ndarray, wanted: Quantity) -> Column | None:
     """None if the file holds gaps alone, one for each round."""
     columns = [column for column in columns if not _DERIVED.fullmatch(_key(column))]
     for names in _ROUNDS:
         named = [column for column in columns if names.fullmatch(_key(column))]
         found = [column for column in named if names is _ROUNDS[0] or _counts(column, logged)]
         if any((one.numbers() != found[0].numbers())[logged].any() for one in found[1:]):
-            raise _unclear("rounds", "--round-column", found)
+            raise _unclear(wanted, True, found)
         if found:
             return found[0]
     others = [column for column in columns if not _numbers_the_lines(column)]
     if not others:
         return None
     if len(others) > 1:
-        raise _unclear("rounds", "--round-column", others)
+        raise _unclear(wanted, True, others)
     if _CLOCK.fullmatch(_key(others[0])) or not _counts(others[0], logged):
         raise InputError(
             f"{others[0].name or 'the first column'} may be a time, and no column counts the "
-            "rounds; log the round, or choose its column with --round-column"
+            f"rounds; log the round, or choose its column with {wanted.round_option}"
         )
     return others[0]
 

@@ -22,15 +22,12 @@ def check_schedule(
 ) -> ScheduleResult:
     """Decide Assumption 1 for λ_t = `formula`, or for the step 1/λ_t = `step`.
 
-    An omitted `eps` or `q` is a free parameter. With no formula the result is for t^a, and
-    recommends an exponent.
+    An omitted `eps` or `q` is a free parameter. With no formula the result is for t^a.
     """
     exponents = read_exponent(eps, "eps"), read_exponent(q, "q")
     if formula is None and step is None:
         result = _checked(t ** sp.Symbol("a", real=True), *exponents)
-        least = sp.Max(sp.S.Half, 1 - sp.Min(*(exponent.value for exponent in exponents)))
-        note = "the recommended exponent lies a third of the way up the admissible range"
-        return replace(result, recommended=t ** ((2 * least + 1) / 3), notes=(note,))
+        return replace(result, notes=("the best of these depends on the game; `tune` finds it",))
     with at("schedule" if step is None else "step"):
         return _checked(parse_schedule(formula, step, free=True), *exponents)
 

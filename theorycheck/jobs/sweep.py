@@ -15,7 +15,8 @@ from theorycheck.core.records import Json
 from theorycheck.core.version import VERSION
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike, read_text
-from theorycheck.jobs.simulate import Progress
+from theorycheck.jobs.simulate import Progress, levels
+from theorycheck.jobs.verify import GAPS
 from theorycheck.jobs.workers import Job, Outcome, on_cluster, on_cores
 from theorycheck.results.sweep import Cell, SweepResult
 from theorycheck.studies.document import portable
@@ -36,6 +37,7 @@ def sweep(
     *,
     rounds: int | None = None,
     digits: int | None = None,
+    gaps: Iterable[float] = GAPS,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -43,9 +45,10 @@ def sweep(
     """Verify every combination in `vary`, such as {"alpha": [0.6, 0.8], "method": ["pgd"]}.
 
     Cells are saved in `out` as they finish, and a rerun reuses those whose study is unchanged.
+    Each says when it reached the `gaps`.
     """
-    study = as_study(study)
-    horizon = study.rounds or study.family.c.length or DEFAULT_ROUNDS if rounds is None else rounds
+    study, targets = as_study(study), levels(gaps)
+    horizon = study.rounds or study.length or DEFAULT_ROUNDS if rounds is None else rounds
     digits = study.digits if digits is None else whole(digits, "digits", 1, limits.DIGITS)
     study = study.replace(
         {"run.rounds": whole(horizon, "rounds", 1, limits.ROUNDS), "run.digits": digits}
@@ -69,11 +72,11 @@ def sweep(
             outcomes[k] = str(error)
             continue
         if folder:
-            files[k] = folder / "cells" / f"{_fingerprint(cell)}.json"
+            files[k] = folder / "cells" / f"{_fingerprint(cell, targets)}.json"
         if folder and not cell.has_function and (saved := _saved(files[k])):
             outcomes[k] = saved | {"name": study.name}
         else:
-            jobs[k] = cell.document, cell.name
+            jobs[k] = cell.document, cell.name, targets
     reused = sum(isinstance(outcome, dict) for outcome in outcomes.values())
     for k, outcome in on_cluster(jobs, scheduler) if scheduler else on_cores(jobs, workers):
         outcomes[k] = outcome
@@ -138,9 +141,9 @@ def _folder(out: PathLike) -> Path:
     return Path(out)
 
 
-def _fingerprint(cell: Study) -> str:
+def _fingerprint(cell: Study, gaps: tuple[float, ...]) -> str:
     # The order of keys counts, since a parameter may use those before it.
-    return sha256(json.dumps([VERSION, cell.to_dict()]).encode()).hexdigest()[:32]
+    return sha256(json.dumps([VERSION, cell.to_dict(), gaps]).encode()).hexdigest()[:32]
 
 
 def _saved(file: Path, kind: str = "verify") -> dict[str, Json] | None:

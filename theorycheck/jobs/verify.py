@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from theorycheck.core.errors import InputError, at
-from theorycheck.core.numbers import rational
+from theorycheck.bounds.some_round import LONGEST
+from theorycheck.bounds.study import Bounds
+from theorycheck.core.numbers import whole
 from theorycheck.evidence.conclusion import Judge
 from theorycheck.evidence.target import Target
 from theorycheck.evidence.trend import Trend
-from theorycheck.jobs.simulate import Progress, horizon, play
+from theorycheck.jobs.simulate import Progress, horizon, levels, listed, play
 from theorycheck.results.family import FamilyResult
 from theorycheck.results.fit import FitResult
 from theorycheck.results.regions import VerifyRegion
@@ -18,7 +19,9 @@ from theorycheck.studies.study import StudyLike, as_study
 from theorycheck.theorems.cases import study_cases
 from theorycheck.theorems.guarantee import conclusion, guarantee
 from theorycheck.theorems.hypotheses import papers_hypotheses
-from theorycheck.theorems.premises import premises_of
+from theorycheck.theorems.premises import shown_premises
+
+GAPS = 1.0, 0.1, 0.01, 0.001
 
 
 def verify(
@@ -26,22 +29,28 @@ def verify(
     *,
     rounds: int | None = None,
     digits: int | None = None,
-    gaps: Iterable[float] = (1.0, 0.1, 0.01, 0.001),
+    gaps: Iterable[float] = GAPS,
+    at: Iterable[int] = (),
     progress: Progress | None = None,
 ) -> VerifyResult:
     """Check the schedule and the family, name the guarantee, run the study and fit its rate.
 
-    The result also says how many rounds guarantee each of `gaps`. With free parameters there is no
-    run, and it has the `region` in which the paper's hypotheses hold, and their `cases`.
+    The result also says how many rounds guarantee each of `gaps`, and `bounds` the gap from each
+    round in `at` on. With free parameters there is no run, and it has the `region` in which the
+    paper's hypotheses hold, and their `cases`.
     """
-    study, targets = as_study(study), tuple(map(_target, gaps))
-    if study.free:
+    study, targets = as_study(study), levels(gaps)
+    marks = tuple(sorted({whole(round_, "at", 1, LONGEST) for round_ in listed(at)}))
+    if study.free and not marks:
         return VerifyRegion(study, study_cases(study.family, study.match, study.free))
+    study.require_values()
     rounds, digits = horizon(study, rounds, digits)
-    known = premises_of(study.family, study.match, certify=True)
+    known = shown_premises(study.family, study.match)
     promised = guarantee(known)
     proved, point = promised.level == "last-iterate", known.standing.reference
-    run = play(study, rounds, digits, progress=progress, reference=point, proved=proved)
+    run = play(
+        study, rounds, digits, gaps=targets, progress=progress, reference=point, proved=proved
+    )
 
     judge, schedule = Judge(known, promised, run), study.learner.schedule
     trend = Trend(run.windows, Target(schedule))
@@ -59,14 +68,9 @@ def verify(
         schedule=ScheduleResult._of(known.schedule),
         family=FamilyResult(study=study, analysis=known.family),
         run=RunResult._of(study, run),
-        fit=FitResult._of(trend, rate),
+        fit=FitResult._of(trend, rate, has_limit=known.finite is None),
         _premises=known,
         _targets=targets,
+        _marks=marks,
+        _bounds=Bounds(study.family.c, study.match, run, point),
     )
-
-
-def _target(gap: object) -> float:
-    with at("gap"):
-        if not 1e-300 < (number := rational(gap)) < 1e300:
-            raise InputError("must be a positive number, such as 0.01")
-    return float(number)

@@ -21,8 +21,8 @@ def verify_cell(pickled: bytes) -> object:
     from theorycheck.studies.study import Study
 
     try:
-        document, name = pickle.loads(pickled)
-        return verify(Study.from_dict(document, name=name)).to_dict()
+        document, name, gaps = pickle.loads(pickled)
+        return verify(Study.from_dict(document, name=name), gaps=gaps).to_dict()
     except Exception as error:  # reported as this cell's error, and never as a verdict
         return str(error) if isinstance(error, InputError) else repr(error)
 

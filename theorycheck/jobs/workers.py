@@ -26,7 +26,8 @@ from theorycheck.studies.document import Document
 if TYPE_CHECKING:
     import distributed
 
-Job = tuple[Document, str]
+# A study with its name, and the gaps to ask for.
+Job = tuple[Document, str, tuple[float, ...]]
 # The JSON of `verify`, or the message of an error.
 Outcome = dict[str, Json] | str
 Outcomes = Iterator[tuple[int, Outcome]]

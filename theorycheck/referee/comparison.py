@@ -20,12 +20,12 @@ _IGNORED = {
 }
 # SymPy prints these, and another version of it may print them otherwise.
 _FORMULAS = {
-    *("formula", "growth", "predicted_rate", "region", "recommended", "classes", "rate", "split"),
+    *("formula", "growth", "predicted_rate", "region", "classes", "rate", "split"),
     *("exact_rate", "when"),
     *("eps", "q", "eps_order", "q_order", "limit_point"),
 }
 # Keys that a result has only sometimes: as its inputs say, or as far as a prover gets.
-_BY_INPUT = {"claim", "y", "distance", "projection", "recommended", "max_duality_gap"}
+_BY_INPUT = {"claim", "y", "distance", "projection", "max_duality_gap"}
 _BY_PROVER = {"region", "split", "alternative", "inequality"} | {
     f"{name}_{detail}"
     for name in ("eps", "q")
@@ -35,11 +35,14 @@ _BY_PROVER = {"region", "split", "alternative", "inequality"} | {
 _ESTIMATES = {
     *("exponent", "interval", "bound", "bound_basis", "rounds_needed", "certain_until", "ties"),
     *("checked_until", "inequality", "below_floor", "split", "alternative", "tried", "undecided"),
-    *("statement", "classes"),
+    *("statement", "classes", "bounds", "some_round", "best", "trials"),
 }
 _LEVELS = ["none", "density-one", "last-iterate"]
 _BUDGETED = ("vertices",), ("sharpness",)
-_AFTER_THE_PATH = {"run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality"}
+_AFTER_THE_PATH = {
+    *("run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality"),
+    *("reached", "bounds", "rounds_needed"),
+}
 ABSENT = "absent"
 
 
@@ -127,7 +130,7 @@ class _Comparison:
 def _claims_less(one: Difference, record: Record, again: Record) -> bool:
     """An earlier version may have known less, and a weaker bound is still a bound."""
     path, recorded, found = one.path, one.recorded, one.found
-    if recorded is ABSENT:
+    if recorded is ABSENT or (path == ("rounds_needed",) and recorded == []):
         return True
     if recorded == ("unknown", None):
         return "certificate" not in _at(record, path)
@@ -185,8 +188,10 @@ def _may_have_parted(one: Difference, record: Record, again: Record) -> bool:
     ours, theirs = (
         r["run"] if record["kind"] == "verify" and "run" in again else r for r in (again, record)
     )
-    if "processor" not in ours or ours["digits"] or theirs.get("processor") == ours["processor"]:
+    if "processor" not in ours or theirs.get("processor") == ours["processor"]:
         return False
+    if record["kind"] == "tune" or ours["digits"]:
+        return record["kind"] == "tune"
     sure = sum(window["last"] <= ours["certain_until"] for window in ours["windows"])
     if sure == len(ours["windows"]) or one.path[0] not in _AFTER_THE_PATH:
         return False

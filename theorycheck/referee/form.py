@@ -11,7 +11,7 @@ _VERDICT = {
     "basis": Either(re.compile("proof|evidence"), None),
     "certificate?": Either(dict, None),
 }
-_RUN = {"rounds": int, "digits": Either(int, None)}
+_RUN = {"rounds": int, "digits": Either(int, None), "reached?": [{"gap": _NUMBER}]}
 _SERIES = "steps_diverge", "squares_converge", "drift_converges"
 _SCHEDULE = {
     "inputs": {"formula": str, "eps": str, "q": str},
@@ -31,6 +31,8 @@ _VERIFY = {
     "family": _FAMILY,
     "run": _RUN,
     "rounds_needed": [{"gap": _NUMBER}],
+    "bounds?": [{"at": int}],
+    "some_round?": [{"by": int}],
     "theorem": _VERDICT,
     "hypotheses": _VERDICT,
     "claim?": _VERDICT,
@@ -47,6 +49,7 @@ FORMS: dict[str, object] = {
     "family": _FAMILY | {"inputs": dict},
     "simulate": {"inputs": dict} | _RUN,
     "verify": _VERIFY,
+    "tune": {"inputs": {"study": dict, "gap": _NUMBER, "rounds": int}},
     "falsify": {
         "inputs": dict,
         "claim": _VERDICT,

@@ -2,9 +2,11 @@
 
 import inspect
 
+from theorycheck.core.errors import InputError
 from theorycheck.core.forms import Record
 from theorycheck.core.verdict import Verdict, evidence
 from theorycheck.evidence.claims import read_claim
+from theorycheck.formula.domain import first_round, step_range
 from theorycheck.formula.reading import parse
 from theorycheck.games.matrix import Matrix
 from theorycheck.jobs.falsify import falsify
@@ -12,6 +14,7 @@ from theorycheck.jobs.family import check_family
 from theorycheck.jobs.fit import fit_windows
 from theorycheck.jobs.schedule import check_schedule
 from theorycheck.jobs.simulate import simulate
+from theorycheck.jobs.tune import tune
 from theorycheck.jobs.verify import verify
 from theorycheck.referee.comparison import from_another_version
 from theorycheck.referee.form import Malformed, has_cases
@@ -32,9 +35,8 @@ def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
         again = NashResult(matrix, maximize=inputs["maximize"], point=inputs["point"])
         return "repeat", "exact arithmetic finds the same set again, so no vertex is missing", again
     if kind == "schedule":
-        formula = None if "recommended" in record else inputs["formula"]
         scope = "the same prover gives the same verdicts"
-        return "repeat", scope, check_schedule(formula, eps=inputs["eps"], q=inputs["q"])
+        return "repeat", scope, check_schedule(inputs["formula"], eps=inputs["eps"], q=inputs["q"])
     if kind == "fit":
         for numbers in inputs["windows"]:
             if len(numbers) != len(SAVED_WINDOW) or None in (*numbers[:2], numbers[3]):
@@ -46,6 +48,10 @@ def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
         if not inputs.keys() <= inspect.signature(falsify).parameters.keys() - {"progress"}:
             raise Malformed("record.inputs has a key that is no option of the search")
         return "repeat", "the same search again finds nothing", falsify(**inputs)
+    if kind == "tune":
+        given = Study.from_dict(inputs["study"], folder=folder)
+        tuned = tune(given, gap=inputs["gap"], rounds=inputs["rounds"])
+        return "replay", "the same search finds the same schedules", tuned
     study = Study.from_dict(inputs, folder=folder)
     if has_cases(record) != bool(study.free) and kind != "simulate":
         raise Malformed("it has cases if and only if its study has free parameters")
@@ -55,13 +61,24 @@ def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
         scope = "the same prover gives the same verdicts and exponents"
         return "repeat", scope, check_family(study)
     run = record["run"] if kind == "verify" else record
+    _require_the_same_start(record, run, study)
     horizon = {"rounds": run["rounds"], "digits": run["digits"]}
     scope = f"a replay of all {run['rounds']:,} rounds gives the same gaps"
+    gaps = [item["gap"] for item in run.get("reached") or record.get("rounds_needed", ())]
     if kind == "simulate":
-        return "replay", scope, simulate(study, **horizon)
-    gaps = [item["gap"] for item in record["rounds_needed"]]
+        return "replay", scope, simulate(study, gaps=gaps, **horizon)
+    marks = [item["at"] for item in record.get("bounds", ())]
+    marks += [item["by"] for item in record.get("some_round", ())]
     scope += ", and the provers the same verdicts"
-    return "replay", scope, verify(study, gaps=gaps, **horizon)
+    return "replay", scope, verify(study, gaps=gaps, at=marks, **horizon)
+
+
+def _require_the_same_start(record: Record, run: Record, study: Study) -> None:
+    """Version 0.1.0 began after the last step of 0, wherever that was."""
+    schedule, first = study.learner.schedule, run.get("first_round")
+    is_after_a_zero = step_range(schedule).first != first == first_round(schedule, positive=True)
+    if is_after_a_zero and from_another_version(record) and not step_range(schedule).ends:
+        raise InputError("its run began after a step of 0, which is now played")
 
 
 def counterexample_finding(record: Record) -> Verdict:

@@ -46,10 +46,10 @@ class FitResult(Result):
     _optional_keys = ("columns",)
 
     @staticmethod
-    def _of(trend: Trend, rate: Verdict) -> FitResult:
+    def _of(trend: Trend, rate: Verdict, has_limit: bool = True) -> FitResult:
         return FitResult(
             rate=rate,
-            predicted=predicted_exponent(trend.target.schedule),
+            predicted=predicted_exponent(trend.target.schedule) if has_limit else None,
             windows=trend.windows,
             schedule=trend.target.schedule,
             columns=None,

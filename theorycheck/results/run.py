@@ -13,6 +13,7 @@ from theorycheck.core.numbers import decimal_text
 from theorycheck.core.verdict import evidence
 from theorycheck.dynamics.audit import Inequality
 from theorycheck.dynamics.outcome import Run
+from theorycheck.dynamics.reaching import Reached
 from theorycheck.dynamics.run import Plan, run
 from theorycheck.dynamics.windows import Window, Windows
 from theorycheck.io.series import series_file
@@ -55,6 +56,8 @@ class RunResult(Result):
     """How often two columns were equally good."""
     windows: Windows
     """The largest gap of each stretch of rounds."""
+    reached: list[Reached]
+    """When it reached each of the gaps asked for."""
     inequality: Inequality | None
     """The terms of (A), in `verify`."""
     gaps: np.ndarray | None
@@ -70,7 +73,7 @@ class RunResult(Result):
     pictures = ("gap", "path")
     _keys = (
         *("inputs", "method", "first_round", "rounds", "digits", "stopped", "x", "gap"),
-        *("certain_until", "checked_until", "ties", "windows", "notes", "processor"),
+        *("certain_until", "checked_until", "ties", "windows", "reached", "notes", "processor"),
     )
     _optional_keys = ("y", "inequality")
 
@@ -91,6 +94,7 @@ class RunResult(Result):
             checked_until=played.certainty.checked_until,
             ties=played.certainty.ties,
             windows=played.windows,
+            reached=list(played.reached),
             inequality=played.inequality,
             gaps=played.gaps,
             strategies=played.strategies,
@@ -151,6 +155,7 @@ class RunResult(Result):
         section.add("largest late gap", largest)
         if late.max_duality_gap is not None:
             section.add("duality gap", f"at most {float(late.max_duality_gap):.6g} in those rounds")
+        section.add("reached", "\n".join(map(str, self.reached)) or None)
         section.add("x", vector(self.x.astype(float).tolist()))
         checked = "" if self.digits else f"; agrees with mpmath up to {self.checked_until:,}"
         ties = f"; {self.ties:,} ties" if self.ties else ""

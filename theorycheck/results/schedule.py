@@ -52,8 +52,6 @@ class ScheduleResult(Result):
     """The round from which λ_t is defined and positive."""
     region: sp.Basic | None
     """The values of the free parameters for which Assumption 1 holds."""
-    recommended: sp.Expr | None
-    """An admissible schedule, if none was given."""
     notes: tuple[str, ...]
     """What is worth pointing out."""
     certificates: dict[str, list[dict[str, str]]]
@@ -68,7 +66,7 @@ class ScheduleResult(Result):
         *("assumption1", "monotone", "growth", "predicted_rate", "vacuous", "first_round"),
         *("notes", "certificates"),
     )
-    _optional_keys = ("region", "recommended")
+    _optional_keys = ("region",)
 
     @staticmethod
     def _of(found: ScheduleAnalysis) -> ScheduleResult:
@@ -88,7 +86,6 @@ class ScheduleResult(Result):
             vacuous=found.vacuous,
             first_round=found.first_round,
             region=found.region,
-            recommended=None,
             notes=found.notes,
             certificates={"classes": classes},
             _analysis=found,
@@ -122,7 +119,6 @@ class ScheduleResult(Result):
         section.add("  drift converges", self.drift_converges)
         section.add("monotone", self.monotone)
         section.add("region", None if self.region is None else in_words(self.region))
-        section.add("recommended", formula(self.recommended))
         section.add("λ_t/t", formula(self.predicted_rate))
         return [section]
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 import csv
 import io
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NotRequired, TypedDict, cast
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict, cast
 
 from theorycheck.core.errors import brief
 from theorycheck.core.numbers import NUMBER
 from theorycheck.core.records import Json
 from theorycheck.core.verdict import Basis, Status, Verdict
+from theorycheck.dynamics.reaching import Reached
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike
 from theorycheck.present.sections import Section
@@ -77,10 +78,13 @@ class SweepResult(Result):
     def table(self) -> list[dict[str, Json]]:
         """One flat row for each cell."""
         names = {name: f"result_{name}" if name in self.grid else name for name in _COLUMNS}
+        sample = max(map(_reached, self.cells), key=len)
         return [
             cell["parameters"]
             | {names[name]: _at(cell.get("result"), *path) for name, path in _COLUMNS.items()}
             | {"error": cell.get("error")}
+            | dict.fromkeys(key for one in sample for key in _reached_columns(one))
+            | {key: x for one in _reached(cell) for key, x in _reached_columns(one).items()}
             for cell in self.cells
         ]
 
@@ -97,6 +101,7 @@ class SweepResult(Result):
         for cell in self.cells:
             label = ", ".join(f"{k}={brief(value, 30)}" for k, value in cell["parameters"].items())
             section.add(label, f"error: {cell['error']}" if "error" in cell else _verdict(cell))
+            section.add("  late gap", _progress(cell))
         reused = f"{self.reused} of {len(self.cells)} cells were already saved"
         section.notes = (*[reused] * bool(self.reused), *self.notes)
         return [section]
@@ -133,6 +138,24 @@ def _verdict(cell: Cell) -> Verdict | None:
     )
     status, basis = (_at(record, "theorem", key) for key in ("status", "basis"))
     return Verdict(cast(Status, status), cast(Basis | None, basis), reason)
+
+
+def _reached(cell: Cell) -> list[Reached]:
+    saved = _at(cell.get("result"), "run", "reached")
+    return [Reached(**one) for one in cast(list[dict[str, Any]], saved or [])]
+
+
+def _reached_columns(one: Reached) -> dict[str, Json]:
+    return {f"first_{one.gap:g}": one.first, f"stays_from_{one.gap:g}": one.stays_from}
+
+
+def _progress(cell: Cell) -> str | None:
+    if (late := _at(cell.get("result"), "run", "windows", -1, "max_gap")) is None:
+        return None
+    reached = sorted(_reached(cell), key=lambda one: one.gap)
+    # The least gap that is kept says most, with the next that is not.
+    kept = next((k for k, one in enumerate(reached) if one.stays_from), len(reached))
+    return "; ".join([f"{float(str(late)):.3g}", *map(str, reached[max(kept - 1, 0) : kept + 1])])
 
 
 def _curve(cell: Cell) -> tuple[str, list[tuple[int, float]]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
+from theorycheck.bounds.study import Bound, Bounds
 from theorycheck.core.verdict import Verdict
 from theorycheck.formula.writing import latex, pretty
 from theorycheck.io import outputs
@@ -15,13 +16,13 @@ from theorycheck.present.sections import Fact, Section, labels
 from theorycheck.results.base import Options, Result, nested
 from theorycheck.results.family import LABELS, FamilyResult, described
 from theorycheck.results.fit import FitResult
+from theorycheck.results.numbers import Numbers, RoundsNeeded, SomeRound
 from theorycheck.results.run import RunResult
 from theorycheck.results.schedule import ScheduleResult
 from theorycheck.studies.study import Study
 from theorycheck.theorems import hypotheses
 from theorycheck.theorems.catalog import theorems
 from theorycheck.theorems.guarantee import Guarantee, Level
-from theorycheck.theorems.horizon import guaranteed_gaps
 from theorycheck.theorems.premises import Premises
 from theorycheck.theorems.results.theorem_a import CUMULATIVE
 
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from theorycheck.results.cases import Case
 
 _CAPTIONS = {
-    "gap": "The largest gap of each window, beside the slope of λ_t/t and the fit.",
+    "gap": "The largest gap of each window, with the slope of λ_t/t, the fit and proved bounds.",
     "family": "The two quantities that must vanish in a decomposable game, from CVXPY.",
     "path": "The opening of the path.",
 }
@@ -52,17 +53,6 @@ def meanings() -> dict[str, str]:
             "(A)": f"With η_t = 1/λ_t, for every strategy u: {CUMULATIVE.statement}",
         }
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class RoundsNeeded:
-    """Some round up to `rounds` has at most this `gap`; None if no horizon is proved."""
-
-    gap: float
-    rounds: int | None
-
-    def to_dict(self) -> dict[str, object]:
-        return {"gap": self.gap, "rounds": self.rounds}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True, eq=False)
@@ -96,13 +86,15 @@ class VerifyResult(Result):
     """With free parameters, what is proved in each part of their ranges."""
     _premises: Premises
     _targets: tuple[float, ...]
+    _marks: tuple[int, ...]
+    _bounds: Bounds
 
     kind = "verify"
     _title = "The game, the schedule and the gap"
     pictures: ClassVar[tuple[str, ...]] = tuple(_CAPTIONS)
     _keys: ClassVar[tuple[str, ...]] = (
         *("inputs", "name", "theorem", "guarantee", "guarantee_details", "hypotheses", "standing"),
-        *("rounds_needed", "schedule", "family", "run", "fit"),
+        *("rounds_needed", "bounds", "some_round", "schedule", "family", "run", "fit"),
     )
     _optional_keys: ClassVar[tuple[str, ...]] = ("claim",)
 
@@ -122,21 +114,27 @@ class VerifyResult(Result):
         return self.guarantee_details.level
 
     @cached_property
-    def _guaranteed(self) -> list[tuple[int, float]]:
-        point = self._premises.standing.reference
-        if point is None or not self.hypotheses.proved:
-            return []
-        return guaranteed_gaps(self.study.family.c, self.study.learner, point, self.run.first_round)
+    def _numbers(self) -> Numbers:
+        return Numbers(self._premises, self._bounds, self._targets, self._marks)
 
     def rounds_for(self, gap: float) -> int | None:
         """A horizon within which, by (A), some round has at most this gap, if one is proved."""
-        return next((rounds for rounds, reached in self._guaranteed if reached <= gap), None)
+        return self._numbers.rounds_for(gap)
 
     @property
     def rounds_needed(self) -> list[RoundsNeeded]:
-        """That horizon for each of the gaps asked for."""
-        gaps = self._targets if self._guaranteed else ()
-        return [RoundsNeeded(gap=gap, rounds=self.rounds_for(gap)) for gap in gaps]
+        """For each gap asked for: that horizon, and the round from which the gap stays below."""
+        return self._numbers.rounds_needed
+
+    @property
+    def bounds(self) -> list[Bound]:
+        """For each round in `at`: proved bounds on all gaps from then on."""
+        return self._numbers.bounds
+
+    @property
+    def some_round(self) -> list[SomeRound]:
+        """For each round in `at` that has no such bound from the start: that of Theorem A."""
+        return self._numbers.some_round
 
     def save_report(self, path: PathLike) -> None:
         """Write one self-contained HTML page."""
@@ -159,7 +157,9 @@ class VerifyResult(Result):
         """The pictures with their captions, and the options that repeat the result."""
         kinds = [kind for kind in _CAPTIONS if kind != "path" or len(self.run.x) == 3]
         digits = f" --digits {self.run.digits}" if self.run.digits else ""
-        return {kind: _CAPTIONS[kind] for kind in kinds}, f" --rounds {self.run.rounds}{digits}"
+        marks = f" --at {','.join(map(str, self._marks))}" if self._marks else ""
+        options = f" --rounds {self.run.rounds}{digits}{marks}"
+        return {kind: _CAPTIONS[kind] for kind in kinds}, options
 
     def _saved(self, key: str) -> object:
         return nested(getattr(self, key)) if key in ("family", "run") else super()._saved(key)
@@ -172,7 +172,7 @@ class VerifyResult(Result):
         (run,) = self.run.sections()
         run.rows.insert(0, ("hypothesis (S)", self.standing))
         checks = [*self.schedule.sections(), *self.family._parts()]
-        parts = [self._answer(), *checks, run, *self.fit.sections()]
+        parts = [self._answer(), *self._numbers.sections(), *checks, run, *self.fit.sections()]
         return [*parts, *labels(parts, meanings())]
 
     def _proof(self) -> Document:
@@ -196,17 +196,10 @@ class VerifyResult(Result):
             answer.add("proved rate", Fact(f"O({pretty(rate)})", rf"O\left({latex(rate)}\right)"))
         if (exact := details.exact_rate) is not None:
             answer.add("exact rate", f"max(f_t, f_(t+1)) = Θ({pretty(exact)}), by Theorem F")
-        if self.hypotheses.proved and self.standing.proved:
-            answer.add("rounds for a gap", self._horizons())
         return answer
-
-    def _horizons(self) -> str:
-        needed = [(gap, self.rounds_for(gap)) for gap in self._targets]
-        reached = ", ".join(f"{gap:g} by t = {rounds:,}" for gap, rounds in needed if rounds)
-        parts = [f"by (A), some round has a gap of at most {reached}"] if reached else []
-        parts += [f"no horizon is proved for {gap:g}" for gap, rounds in needed if not rounds][:1]
-        return "; ".join(parts)
 
     def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
         parts = {None: self.fit, "gap": self.fit, "family": self.family, "path": self.run}
         parts[kind]._draw(ax, kind, options)
+        if kind in (None, "gap") and "label" not in options:
+            self._numbers.draw(ax)

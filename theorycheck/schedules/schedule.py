@@ -18,7 +18,7 @@ from theorycheck.core import limits
 from theorycheck.core.budget import within
 from theorycheck.core.errors import InputError, Undecided
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
-from theorycheck.formula.domain import first_round
+from theorycheck.formula.domain import step_range
 from theorycheck.formula.writing import pretty
 from theorycheck.schedules.conditions import conditions, decide
 from theorycheck.schedules.exponent import Exponent
@@ -149,7 +149,7 @@ def _by_bounds(result: ScheduleAnalysis) -> ScheduleAnalysis:
 def _details(result: ScheduleAnalysis) -> ScheduleAnalysis:
     """What is worth pointing out."""
     notes = []
-    if (first := first_round(result.formula, positive=True)) > 1:
+    if (first := step_range(result.formula).first) > 1:
         notes.append(
             f"λ_t is undefined or not positive at t = {first - 1}; rounds start at {first}"
         )

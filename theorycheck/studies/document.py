@@ -1,6 +1,7 @@
 """A study as a document: its keys, the files that it names, and its portable form."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -9,12 +10,14 @@ from pathlib import Path
 import numpy as np
 import sympy as sp
 
+from theorycheck.core import limits
 from theorycheck.core.errors import InputError, at, brief, suggest
 from theorycheck.core.records import Json, plain
 from theorycheck.families.sources import Stack
 from theorycheck.formula.writing import source_text
 from theorycheck.games.matrix import Matrix
 from theorycheck.io.arrays import read_npy
+from theorycheck.io.logs import read_steps
 from theorycheck.io.matrices import READERS, read_matrix
 
 Document = dict[str, dict[str, object]]
@@ -36,6 +39,8 @@ _FORMS = {
     "entry": ("shape",),
 }
 _INLINE_NUMBERS = 1_000_000
+_LOG = re.compile(r"\.(csv|tsv|txt|dat|log|jsonl?|np[yz]|xlsx)$", re.IGNORECASE)
+_LOG_KEYS = "file", "column", "round_column"
 
 
 class FileNotAllowed(InputError):
@@ -53,11 +58,19 @@ class Files:
     opened: list[Path] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def read(self, name: str | os.PathLike[str]) -> Matrix | Stack:
+    def _path(self, name: str | os.PathLike[str]) -> Path:
         if self.folder is None:
             raise FileNotAllowed(f"it names the file {brief(name)}")
         self.opened.append(path := self.folder / name)
-        with at(path):
+        return path
+
+    def steps(self, name: str, column: str | None, round_column: str | None) -> np.ndarray:
+        steps, title = read_steps(self._path(name), column, round_column)
+        self.notes.append(f"{name}: the schedule is read from '{title}', for {len(steps):,} rounds")
+        return steps
+
+    def read(self, name: str | os.PathLike[str]) -> Matrix | Stack:
+        with at(path := self._path(name)):
             if path.suffix.lower() == ".npy" and (array := read_npy(path)).ndim == 3:
                 return Stack(array, str(path.resolve()))
         payoffs = read_matrix(path)
@@ -95,7 +108,32 @@ def normalise(document: object, files: Files) -> Document:
         for key, spec in result[section].items():
             with at(f"{section}.{key}"):
                 result[section][key] = _load(spec, files)
+    for key in result["learner"].keys() & {"schedule", "step"}:
+        with at(f"learner.{key}"):
+            result["learner"][key] = _steps(result["learner"][key], files)
     return result
+
+
+def _steps(spec: object, files: Files) -> object:
+    """A log or a list becomes an array. A formula and a function stay what they are."""
+    if isinstance(spec, os.PathLike) or (isinstance(spec, str) and _LOG.search(spec)):
+        spec = {"file": spec}
+    if isinstance(spec, Mapping):
+        if "function" in spec:
+            raise InputError("a Python function cannot be saved; pass it to Study again")
+        keys = {key: str(value) for key, value in known_keys(spec, _LOG_KEYS).items()}
+        if "file" not in keys:
+            raise InputError('name the log, as in { file = "log.csv", column = "lr" }')
+        spec = files.steps(keys["file"], keys.get("column"), keys.get("round_column"))
+    if isinstance(spec, str) or not hasattr(spec, "__len__"):
+        return spec
+    try:
+        steps = np.array(spec, float)
+    except (TypeError, ValueError):
+        steps = np.empty(0)
+    if steps.ndim != 1 or not 0 < len(steps) <= limits.GIVEN_STEPS:
+        raise InputError(f"give one number for each round, and {limits.GIVEN_STEPS:,} at most")
+    return steps
 
 
 def _names_a_file(text: str) -> bool:

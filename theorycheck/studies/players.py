@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import cast
 
 import numpy as np
 import sympy as sp
@@ -11,6 +12,7 @@ from theorycheck.core.errors import InputError, at, brief, suggest
 from theorycheck.core.numbers import rational
 from theorycheck.dynamics.match import ALIASES, INDEX, METHODS, Match, Player, Responder
 from theorycheck.dynamics.mirrors.maps import Entropy, MirrorMap, mirror_map, x
+from theorycheck.formula.given import GivenSteps, Numbers
 from theorycheck.formula.nodes import t
 from theorycheck.formula.reading import constant, parse, parse_schedule
 from theorycheck.games.matrix import Vector
@@ -31,9 +33,17 @@ def read_match(keys: Keys, parameters: Parameters, shape: tuple[int, int]) -> Ma
     if "schedule" not in keys and "step" not in keys:
         return None
     with at("learner.step" if "schedule" not in keys else "learner.schedule"):
-        schedule = parse_schedule(keys.get("schedule"), keys.get("step"), parameters)
+        schedule = _schedule(keys.get("schedule"), keys.get("step"), parameters)
     row, column = (Player(method.rule, mirror, schedule, start) for start in starts)
     return Match(name, row, column if method.self_play else Responder())
+
+
+def _schedule(schedule: object, step: object, parameters: Parameters) -> sp.Expr:
+    source = schedule if step is None else step
+    is_function = callable(source) and not isinstance(source, sp.Basic)
+    if (schedule is None or step is None) and (is_function or isinstance(source, np.ndarray)):
+        return 1 / GivenSteps(cast(Numbers, source), inverted=step is None)
+    return parse_schedule(schedule, step, parameters)
 
 
 def _method(typed: object) -> str:

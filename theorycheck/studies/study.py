@@ -20,6 +20,7 @@ from theorycheck.dynamics.match import Match, Player
 from theorycheck.families.building import Builder
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.balls import compare
+from theorycheck.formula.given import GivenSteps, given_steps
 from theorycheck.formula.reading import Formula, constant, infinity, parse
 from theorycheck.formula.tokens import greek
 from theorycheck.games.matrix import MatrixLike
@@ -33,6 +34,10 @@ from theorycheck.studies.players import read_match
 # A table, a formula over named matrices, a file, a table of keys, or a function of the round.
 GameLike: TypeAlias = (
     MatrixLike | Formula | PathLike | Mapping[str, object] | Callable[[int], MatrixLike]
+)
+# A formula, a log, a table that names one, a number for each round, or a function of the round.
+StepsLike: TypeAlias = (
+    Formula | PathLike | Mapping[str, str] | Sequence[float] | np.ndarray | Callable[[int], float]
 )
 StrategyLike: TypeAlias = Sequence[Formula] | np.ndarray
 
@@ -58,8 +63,8 @@ class Study:
         method: str | None = None,
         psi: Formula | None = None,
         index: Formula | None = None,
-        schedule: Formula | None = None,
-        step: Formula | None = None,
+        schedule: StepsLike | None = None,
+        step: StepsLike | None = None,
         start: StrategyLike | None = None,
         opponent_start: StrategyLike | None = None,
         rounds: int | str | None = None,
@@ -189,7 +194,18 @@ class Study:
 
     @property
     def has_function(self) -> bool:
-        return any(hasattr(term.matrix, "function") for term in self.family.c.terms)
+        in_game = any(hasattr(term.matrix, "function") for term in self.family.c.terms)
+        return in_game or (self._steps is not None and self._steps.length is None)
+
+    @property
+    def _steps(self) -> GivenSteps | None:
+        return given_steps(self._match.learner.schedule) if self._match else None
+
+    @property
+    def length(self) -> int | None:
+        """The last round of a stack or of logged steps, if the study has either."""
+        lengths = self.family.c.length, self._steps and self._steps.length
+        return min(filter(None, lengths), default=None)
 
     def __repr__(self) -> str:
         keys: dict[str, Json] = {}

@@ -78,48 +78,53 @@ def family_cases(family: Family, ranges: Ranges) -> Partition[Finding]:
     return Partition.of(ranges, work, lambda doubt: Finding(decomposable=unknown(doubt)))
 
 
+def admissible(family: Family, match: Match, ranges: Ranges) -> sp.Basic:
+    """Where the paper's hypotheses are proved to hold."""
+    if not match.against_best_response:
+        return sp.false
+    found = Partition.of(ranges, partial(_finding, family, match, False), _undecided)
+    return found.where(lambda one: one.hypotheses is not None and one.hypotheses.proved)
+
+
 def study_cases(family: Family, match: Match, ranges: Ranges) -> Partition[Finding]:
     """The hypotheses are settled first, so that a hard theorem costs them nothing."""
+    first = Partition.of(ranges, partial(_finding, family, match, False), _undecided)
+    return first.refined(partial(_finding, family, match, True))
 
-    def work(case: Case, with_theorems: bool) -> Finding:
-        analysis = check_by_proof(_filled(family, case))
-        found = _about_the_split(analysis, case)
-        try:
-            learner = replace(match.learner, schedule=case.fill(match.learner.schedule))
-            known = premises_for(analysis, replace(match, learner=learner))
-        except InputError:
-            invalid = proof(False, "λ_t is not positive")
-            return replace(found, hypotheses=invalid, theorem=unknown(invalid.reason))
-        hypotheses = papers_hypotheses(known)
-        failed = [
-            why for name, why in _SERIES.items() if getattr(known.schedule, name) is hypotheses
-        ]
-        if analysis.decomposable is hypotheses:
-            hypotheses = found.decomposable
-        elif hypotheses.proved or failed:
-            hypotheses = proof(hypotheses.proved, failed[0] if failed else "they all hold")
-        theorem = unknown("no theorem here settles it")
-        if not with_theorems:
-            return replace(found, hypotheses=hypotheses, theorem=theorem)
-        promised = guarantee(known)
-        if promised.level == "last-iterate" or promised.refuted_by:
-            by = promised.refuted_by or promised.rests_on[0]
-            theorem = proof(promised.refuted_by is None, f"by {by}")
-        return replace(
-            found,
-            hypotheses=hypotheses,
-            theorem=theorem,
-            guarantee=promised.level,
-            rests_on=promised.rests_on[:1],
-        )
 
-    def undecided(doubt: str) -> Finding:
-        return Finding(
-            decomposable=unknown(doubt), hypotheses=unknown(doubt), theorem=unknown(doubt)
-        )
+def _undecided(doubt: str) -> Finding:
+    return Finding(decomposable=unknown(doubt), hypotheses=unknown(doubt), theorem=unknown(doubt))
 
-    first = Partition.of(ranges, partial(work, with_theorems=False), undecided)
-    return first.refined(partial(work, with_theorems=True))
+
+def _finding(family: Family, match: Match, with_theorems: bool, case: Case) -> Finding:
+    analysis = check_by_proof(_filled(family, case))
+    found = _about_the_split(analysis, case)
+    try:
+        learner = replace(match.learner, schedule=case.fill(match.learner.schedule))
+        known = premises_for(analysis, replace(match, learner=learner))
+    except InputError:
+        invalid = proof(False, "λ_t is not positive")
+        return replace(found, hypotheses=invalid, theorem=unknown(invalid.reason))
+    hypotheses = papers_hypotheses(known)
+    failed = [why for name, why in _SERIES.items() if getattr(known.schedule, name) is hypotheses]
+    if analysis.decomposable is hypotheses:
+        hypotheses = found.decomposable
+    elif hypotheses.proved or failed:
+        hypotheses = proof(hypotheses.proved, failed[0] if failed else "they all hold")
+    theorem = unknown("no theorem here settles it")
+    if not with_theorems:
+        return replace(found, hypotheses=hypotheses, theorem=theorem)
+    promised = guarantee(known)
+    if promised.level == "last-iterate" or promised.refuted_by:
+        by = promised.refuted_by or promised.rests_on[0]
+        theorem = proof(promised.refuted_by is None, f"by {by}")
+    return replace(
+        found,
+        hypotheses=hypotheses,
+        theorem=theorem,
+        guarantee=promised.level,
+        rests_on=promised.rests_on[:1],
+    )
 
 
 def _filled(family: Family, case: Case) -> Family:

@@ -73,6 +73,8 @@ def conclusion(promised: Guarantee, study: Premises) -> Verdict | None:
 
 def guarantee(study: Premises) -> Guarantee:
     """The results that take the paper's hypotheses come first. The others cost more to try."""
+    if study.finite:
+        return Guarantee(level="none", reason=study.finite, missing="Assumption 1")
     proved = [theorem for theorem in theorems() if theorem.proof]
     first = [theorem for theorem in proved if set(PAPER) <= set(theorem.hypotheses)]
     best = _applying(first, Conclusion.LAST_ITERATE, study)

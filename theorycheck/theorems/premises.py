@@ -12,14 +12,15 @@ from theorycheck.certify.families import certify_family
 from theorycheck.certify.schedules import certify_schedule
 from theorycheck.core import limits
 from theorycheck.core.budget import within
-from theorycheck.core.errors import Undecided, at
+from theorycheck.core.errors import InputError, Undecided, at
 from theorycheck.core.verdict import Verdict, unknown
 from theorycheck.dynamics.match import Match
 from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.families.check import check
 from theorycheck.families.terms import Family
+from theorycheck.formula.given import given_steps
 from theorycheck.schedules.schedule import ScheduleAnalysis
-from theorycheck.theorems.assumption import check_assumption
+from theorycheck.theorems.assumption import check_assumption, exponent_range
 from theorycheck.theorems.standing import Standing, standing
 
 R = TypeVar("R")
@@ -31,6 +32,8 @@ class Premises:
     family: FamilyAnalysis
     schedule: ScheduleAnalysis
     standing: Standing
+    finite: str | None = None
+    """Why the steps serve a finite horizon only, if they do. Then no theorem applies."""
     _facts: dict[Callable, object] = field(default_factory=dict)
 
     def verdict(self, check: Callable[[Premises], Verdict]) -> Verdict:
@@ -64,6 +67,22 @@ def premises_of(family: Family, match: Match, certify: bool = False) -> Premises
     """Verdicts that are to be shown are certified first."""
     analysis = certify_family(check(family), family.c) if certify else check(family)
     return premises_for(analysis, match, certify)
+
+
+def shown_premises(family: Family, match: Match) -> Premises:
+    """Certified, for a study that is played, whose steps need only last for that long."""
+    analysis, schedule = certify_family(check(family), family.c), match.learner.schedule
+    cause = "the steps are given round by round"
+    if given_steps(schedule) is None:
+        try:
+            return premises_for(analysis, match, certify=True)
+        except InputError as error:
+            cause = str(error).removeprefix("learner.schedule: ").split("; ")[0]
+    reason = f"{cause}, and a claim about t → ∞ needs positive steps for all t"
+    eps, q = (exponent_range(rate)[0] for rate in (analysis.eps_rate, analysis.q_rate))
+    steps = ScheduleAnalysis.undecided(schedule, eps, q, reason)
+    start = standing(match, analysis)
+    return Premises(match=match, family=analysis, schedule=steps, standing=start, finite=reason)
 
 
 def premises_for(analysis: FamilyAnalysis, match: Match, certify: bool = False) -> Premises:

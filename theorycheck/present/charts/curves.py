@@ -51,6 +51,24 @@ def _references(ax: Axes, windows: Windows, slope: Slope | None) -> None:
         marks.set(color="0.45", mfc="none", ms=4, label="0 or below rounding")
 
 
+def bounds(ax: Axes, curves: Mapping[str, tuple[np.ndarray, np.ndarray]], last: float) -> None:
+    for (label, (rounds, gaps)), colour in zip(curves.items(), cycle(COLOURS[2:])):
+        if (shown := rounds <= last).any():
+            rounds, gaps = np.append(rounds[shown], last), np.append(gaps[shown], gaps[shown][-1])
+            ax.step(rounds, gaps, where="post", color=colour, lw=1.2, label=label)
+    ax.legend(frameon=False)
+
+
+def peaks(windows: Windows) -> list[tuple[int, float]]:
+    return [(w.at, float(w.max_gap)) for w in windows if not w.below_floor]
+
+
+def level(ax: Axes, gap: float, stays_from: int | None) -> None:
+    ax.axhline(gap, color="0.45", lw=0.8)
+    if stays_from:
+        ax.axvline(stays_from, color="0.45", lw=0.8, ls=":")
+
+
 def comparison(ax: Axes, curves: Sequence[tuple[str, list[tuple[int, float]]]]) -> None:
     styles = zip(cycle("osD^vP*"), cycle(COLOURS), cycle(("-", "--", ":", "-.", "-")))
     for (label, points), (marker, colour, dashes) in zip(curves, styles):

@@ -31,7 +31,19 @@ class FloatEngine:
         self.values = Values(game)
         self.mirror = match.learner.mirror
         self.constants = steps.constants(self.mirror)
+        self.beginning: list[tuple[np.ndarray, np.ndarray]] = []
         self.certain = self.checked = first - 1 if check else -1
+
+    def play(self, block: Block, best: float) -> Played:
+        raise NotImplementedError
+
+    def worst(self, block: Block) -> np.ndarray:
+        """Play the block with no check, and give V_t(x_t) alone."""
+        raise NotImplementedError
+
+    def restart(self) -> None:
+        for array, first in self.beginning:
+            array[:] = first
 
     def _buffers(self, block: Block) -> tuple[np.ndarray, np.ndarray]:
         return np.empty(len(block)), np.empty((len(block) * self.series, self.game.shape[0]))
@@ -56,7 +68,8 @@ class FloatEngine:
             peak=peak,
             floor=(FLOOR + block.error) * scale,
             worst=worst,
-            last_gap=lambda: self.values.gaps(block, worst, np.array([len(block) - 1]))[0],
+            gap=lambda r: self.values.gaps(block, worst, np.array([r]))[0],
+            doubt=0.0,
             certainty=Certainty(self.certain, self.checked, ties),
             gaps=gaps,
             strategies=trail,
@@ -75,10 +88,30 @@ class FloatResponses(FloatEngine):
         self.x, self.dual = steps.first_state(self.mirror, match.learner.start)
         self.player = self.x, self.dual, np.empty(m), np.empty(n)
         self.space = workspace(game.matrices)
+        self.beginning = [(array, array.copy()) for array in self.player]
         self.exact = ResponsePath(game, match.learner, 0)
         self.unchecked: list[tuple[int, int]] = []
         self.drift = drift_of(self.mirror, m)
         self.longest_opening = _LONGEST_OPENING if self.drift else min(_OPENING, 500 // m)
+
+    def _run(self, block: Block, forced: np.ndarray, guard: float, record: tuple) -> int:
+        arrays, player = self.game.arrays(block), self.player
+        return self.loop(
+            arrays,
+            block.eta,
+            block.scale,
+            forced,
+            guard,
+            player,
+            self.constants,
+            self.space,
+            record,
+        )
+
+    def worst(self, block: Block) -> np.ndarray:
+        (worst, trail), chosen = self._buffers(block), np.empty(len(block), int)
+        self._run(block, np.empty(0, int), 0.0, (worst, chosen, trail))
+        return worst
 
     def play(self, block: Block, best: float) -> Played:
         before = [array.copy() for array in self.player]
@@ -86,17 +119,7 @@ class FloatResponses(FloatEngine):
         certain, guard = self.certain == block.first - 1, self._guard(block)
 
         def run(forced: np.ndarray) -> int:
-            return self.loop(
-                self.game.arrays(block),
-                block.eta,
-                block.scale,
-                forced,
-                guard * certain,
-                self.player,
-                self.constants,
-                self.space,
-                (worst, chosen, trail),
-            )
+            return self._run(block, forced, guard * certain, (worst, chosen, trail))
 
         played = block.first - self.first
         close = run(np.empty(0, int))
@@ -148,8 +171,12 @@ class FloatSelfPlay(FloatEngine):
         )
         self.opening = min(_OPENING, 100_000 // (game.shape[0] * game.shape[1]))
         self.exact = SelfPlayPath(game, match, 128)
+        self.beginning = [(array, array.copy()) for array in (*self.row, *self.column)]
 
-    def play(self, block: Block, best: float) -> Played:
+    def worst(self, block: Block) -> np.ndarray:
+        return self._run(block)[0]
+
+    def _run(self, block: Block) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         (worst, trail), duality = self._buffers(block), np.empty(len(block))
         self.loop(
             self.game.arrays(block),
@@ -161,6 +188,10 @@ class FloatSelfPlay(FloatEngine):
             duality,
             trail,
         )
+        return worst, duality, trail
+
+    def play(self, block: Block, best: float) -> Played:
+        worst, duality, trail = self._run(block)
         x, y = self.row.x.copy(), self.column.x.copy()
         if self.certain == block.first - 1 and block.first - self.first < self.opening:
             self.exact.play(block)

@@ -108,11 +108,14 @@ class Values:
     def gaps(self, block: Block, worst: np.ndarray, rounds: np.ndarray | None = None) -> np.ndarray:
         """The gaps of some rounds of the block, by default all, given each round's V_t(x_t)."""
         rounds = np.arange(len(block)) if rounds is None else rounds
-        gaps, phases = worst[rounds], rounds % self.period
+        return np.maximum(worst[rounds] - self.values(block, rounds), 0)
+
+    def values(self, block: Block, rounds: np.ndarray) -> np.ndarray:
+        values, phases = np.empty(len(rounds)), rounds % self.period
         for phase in np.unique(phases):
             same = phases == phase
-            gaps[same] -= self.solver(block, phase).values(block, rounds[same])
-        return np.maximum(gaps, 0)
+            values[same] = self.solver(block, phase).values(block, rounds[same])
+        return values
 
     def leaders(
         self, block: Block, worst: np.ndarray, best: float, slack: float

@@ -9,6 +9,7 @@ import sympy as sp
 
 from theorycheck.dynamics.blocks import Game
 from theorycheck.dynamics.kernels.fast.values import Solver
+from theorycheck.families.chance import Noise
 from theorycheck.families.terms import Sum
 
 Box = list[tuple[float, float]]
@@ -27,7 +28,7 @@ class BoxBounds:
         self.noise = [term.matrix for term in c.sampled]
         self.solvers: dict[tuple[int, int], Solver] = defaultdict(lambda: Solver(game))
         self.against, self.hoeffding = u @ game.matrices, hoeffding
-        self.seminorms = self._seminorms(game.matrices)
+        self.seminorms = seminorms(game.matrices, hoeffding)
         self.known: dict[tuple, tuple[float, float]] = {}
         # Each number below is a few sums of products, of at most this many terms of at most the
         # game's size. Four times that also covers the rounding of the entries, of u and of y.
@@ -45,8 +46,7 @@ class BoxBounds:
         box = [(low * size, high * size) for (low, high), size in zip(box, self.game.sizes)]
         # Noise whose entries differ by at most `osc` adds at most that to a gap (Lemma 2).
         osc = sum(
-            max(-low, high) * (draws.high - draws.low + self.rounding * abs(draws.high))
-            for (low, high), draws in zip(noise, self.noise)
+            max(-low, high) * noise_width(draws) for (low, high), draws in zip(noise, self.noise)
         )
         size = sum(max(-low, high) for low, high in box)
         if not size + osc < 1e140:
@@ -76,13 +76,19 @@ class BoxBounds:
         """The largest √(σ·K) of a column, by the triangle inequality about the box's centre."""
         low, high = np.reshape(box, (-1, 2)).T
         centre = np.tensordot((low + high) / 2, self.game.matrices, 1)
-        return (self._seminorms(centre) + (high - low) / 2 @ self.seminorms).max()
+        return (seminorms(centre, self.hoeffding) + (high - low) / 2 @ self.seminorms).max()
 
-    def _seminorms(self, matrices: np.ndarray) -> np.ndarray:
-        """√(σ·K) of each column g: osc(g)/√8 for Hedge, and otherwise ‖g − mean‖₂/√2."""
-        if self.hoeffding:
-            return np.ptp(matrices, axis=-2) / sqrt(8)
-        return np.std(matrices, axis=-2) * sqrt(self.game.shape[0] / 2)
+
+def seminorms(matrices: np.ndarray, hoeffding: bool) -> np.ndarray:
+    """√(σ·K) of each column g: osc(g)/√8 for Hedge, and otherwise ‖g − mean‖₂/√2."""
+    if hoeffding:
+        return np.ptp(matrices, axis=-2) / sqrt(8)
+    return np.std(matrices, axis=-2) * sqrt(matrices.shape[-2] / 2)
+
+
+def noise_width(draws: Noise) -> float:
+    """A bound on how much two draws differ, rounding included."""
+    return draws.high - draws.low + 8 * _EPS * max(abs(draws.low), abs(draws.high))
 
 
 def _cut_at_zero(box: Box) -> list[Box]:

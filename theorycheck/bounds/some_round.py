@@ -15,19 +15,15 @@ from math import inf
 import numpy as np
 import sympy as sp
 
-from theorycheck.asymptotics.periodic import likely_period, on_residue, periodic_atoms
-from theorycheck.core.errors import Undecided
+from theorycheck.bounds.boxes import BoxBounds
+from theorycheck.bounds.residues import by_residue
 from theorycheck.dynamics.match import Player
 from theorycheck.dynamics.windows import window_end
 from theorycheck.families.terms import Sum
 from theorycheck.formula.intervals import Enclosures, value_range
-from theorycheck.formula.nodes import substituted
 from theorycheck.formula.outward import Interval
-from theorycheck.theorems.boxes import BoxBounds
 
 LONGEST = 2**50
-# Rounds are told apart by their residue up to this period.
-_CLASSES = 128
 # The steps of a window are enclosed in this many pieces, over all its classes. A piece in which
 # they may differ by the factor _UNEVEN is cut further, which isolates a rare large step.
 _PIECES, _UNEVEN, _CUTS = 4, 16, 64
@@ -49,7 +45,7 @@ def guaranteed_gaps(
     total = sum(weights)
     u = tuple(weight / total for weight in weights)
     games = BoxBounds(c, np.array(u, float), mirror.hoeffding)
-    classes = _by_residue((1 / learner.schedule, *games.coefficients))
+    classes = by_residue((1 / learner.schedule, *games.coefficients))
     right, steps, found = mirror.divergence_bound(u, learner.start), 0.0, []
     while first <= LONGEST:
         last = window_end(first)
@@ -68,22 +64,6 @@ def guaranteed_gaps(
             found.append((last, _ROUNDING * right / steps))
         first = last + 1
     return found
-
-
-def _by_residue(formulas: tuple[sp.Expr, ...]) -> list[tuple[sp.Expr, ...]]:
-    """What the formulas equal on each class of rounds, where they have a short period."""
-    period, atoms = likely_period(formulas), periodic_atoms(formulas)
-    if period > _CLASSES:
-        return [formulas]
-    classes = []
-    for residue in range(period):
-        fixed = {atom: on_residue(atom, part, residue) for atom, part in atoms.items()}
-        try:
-            classes.append(tuple(substituted(formula, fixed) for formula in formulas))
-        except Undecided:
-            # SymPy refuses a comparison with 1/0, even in a piece that this class never reaches.
-            classes.append(formulas)
-    return classes
 
 
 def _step_sums(eta: sp.Expr, rounds: range, classes: int) -> tuple[float, float, float]:

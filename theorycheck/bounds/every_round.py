@@ -1,0 +1,105 @@
+"""Bounds on the gap of every round from some round on, for exact mirror descent from one start.
+
+Each reference game gives a bound for all rounds, which is good while C_t stays near it. The limit
+serves a game that settles quickly. For a drifting one, references are added where the bound is
+worst.
+"""
+
+from fractions import Fraction
+from functools import cache
+from math import inf
+
+import numpy as np
+
+from theorycheck.bounds import inequality
+from theorycheck.bounds.reference import Reference
+from theorycheck.bounds.some_round import LONGEST
+from theorycheck.bounds.stretches import Model, Stretches
+from theorycheck.games.matrix import Vector
+
+_REFERENCES = 12
+# The deviation from the limit costs at most about this many times its own size.
+_WEIGHT_OF_DRIFT = 100
+
+
+def as_strategy(weights: np.ndarray) -> Vector:
+    """The floats, taken exactly and divided by their sum."""
+    exact = [Fraction(weight) for weight in np.maximum(weights, 0).tolist()]
+    total = sum(exact)
+    return tuple(weight / total for weight in exact)
+
+
+class References:
+    """Those of one study, which all starts share. `point` is optimal in the limit, if known."""
+
+    def __init__(self, model: Model, point: Vector | None) -> None:
+        self.model, self.point = model, point
+        self._known: dict[bytes, Reference] = {}
+
+    def at(self, offsets: np.ndarray) -> Reference:
+        if (key := offsets.tobytes()) not in self._known:
+            self._known[key] = Reference(self.model, offsets)
+        return self._known[key]
+
+
+class EveryRound:
+    """For the path that has the `strategy` in the round `start`, whatever the ties."""
+
+    def __init__(self, references: References, start: int, strategy: Vector) -> None:
+        self.references, self.start, self.strategy = references, start, strategy
+        self.stretches = stretches = Stretches(references.model, start)
+        self._by_reference = cache(self._about)
+        limit = references.at(stretches.centre(len(stretches.first) - 1))
+        self._drift = stretches.deviation(limit.offsets)[0]
+        self._trivial = limit.width + self._drift
+        self._by_limit = self._best = self._about(len(stretches.first) - 1)
+
+    def _about(self, j: int) -> np.ndarray:
+        """With the games of stretch j as the reference."""
+        reference = self.references.at(self.stretches.centre(j))
+        comparators = [reference.optimum]
+        if reference.optimum.sharpness is None and self.references.point is not None:
+            comparators.append(reference.comparator(self.references.point))
+        comparators.append(reference.comparator(self.strategy))
+        found = np.full(len(self._drift), inf)
+        for comparator in comparators:
+            divergence = reference.model.mirror.divergence_bound(comparator.u, self.strategy)
+            if divergence < inf:
+                bounds = inequality.gaps(self.stretches, reference, comparator, divergence)
+                found = np.minimum(found, bounds)
+        return found
+
+    def _improved(self, bounds: np.ndarray, j: int) -> np.ndarray | None:
+        """None if no other reference helps in stretch j."""
+        if j == len(bounds) - 1 or not _WEIGHT_OF_DRIFT * self._drift[j] > min(bounds[j], 1e300):
+            return None
+        local = self._by_reference(j)
+        self._best = np.minimum(self._best, local)
+        return np.minimum(bounds, local) if local[j] < bounds[j] else None
+
+    def gap_from(self, round_: int) -> float | None:
+        """None if it says no more than the range of the payoffs does."""
+        first, bounds = self.stretches.containing(max(round_, self.start)), self._by_limit
+        for _ in range(_REFERENCES):
+            if (better := self._improved(bounds, first + int(bounds[first:].argmax()))) is None:
+                break
+            bounds = better
+        gap = float(bounds[first:].max())
+        return gap if gap < self._trivial[first:].max() else None
+
+    def stays_from(self, gap: float) -> int | None:
+        bounds = np.minimum(self._by_limit, self._trivial * (1 + 1e-9))
+        for _ in range(_REFERENCES):
+            above = np.flatnonzero(bounds > gap)
+            if not above.size or (better := self._improved(bounds, int(above[-1]))) is None:
+                break
+            bounds = better
+        first = int(np.flatnonzero(bounds > gap).max(initial=-1)) + 1
+        is_near = first < len(bounds) and self.stretches.first[first] <= LONGEST
+        return int(self.stretches.first[first]) if is_near else None
+
+    def curve(self) -> tuple[np.ndarray, np.ndarray]:
+        """Rounds, and the best bound found so far on all gaps from each of them on."""
+        bounds = np.maximum.accumulate(self._best[::-1])[::-1]
+        useful = bounds < np.maximum.accumulate(self._trivial[::-1])[::-1]
+        return self.stretches.first[useful], bounds[useful]

@@ -1,0 +1,62 @@
+"""Which rounds of a block have a gap on one side of a level, with few games solved."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from theorycheck.dynamics.blocks import Block
+from theorycheck.dynamics.kernels.fast.values import Values
+
+
+class Brackets:
+    """Each v_t* lies within `radius` of `centre`: a value moves no more than the payoffs do."""
+
+    def __init__(self, values: Values, block: Block) -> None:
+        self.values, self.block = values, block
+        self.centre, self.radius = np.empty(len(block)), np.zeros(len(block))
+        for phase in range(min(values.period, len(block))):
+            same = slice(phase, None, values.period)
+            rounds = range(len(block))[same]
+            anchor = rounds[len(rounds) // 2]
+            self.centre[same] = values.values(block, np.array([anchor]))[0]
+            for weights in block.weights:
+                self.radius[same] += abs(weights[same] - weights[anchor])
+            if block.samples:
+                sampled = block.scale - abs(block.weights).sum(axis=0)
+                self.radius[same] += abs(sampled[same]) + abs(sampled[anchor])
+
+    def above(self, worst: np.ndarray, level: float) -> Iterator[int]:
+        """The rounds with a larger gap, latest first. `worst` holds V_t(x_t)."""
+        rounds = np.flatnonzero(worst - self.centre + self.radius > level)[::-1]
+        return self._confirmed(rounds, worst, level, True)
+
+    def within(self, worst: np.ndarray, level: float) -> Iterator[int]:
+        """The other rounds, earliest first."""
+        rounds = np.flatnonzero(worst - self.centre - self.radius <= level)
+        return self._confirmed(rounds, worst, level, False)
+
+    def largest(self, worst: np.ndarray) -> float:
+        """The largest gap, to within a few hundredths of it."""
+        size = 1
+        while True:
+            gaps = worst - self.centre
+            sure = max((gaps - self.radius).max(), 0.0)
+            rivals = np.flatnonzero((gaps + self.radius > 1.03 * sure) & (self.radius > 0))
+            if not rivals.size:
+                return float(sure)
+            self._solve(np.sort(rivals[np.argsort(-(gaps + self.radius)[rivals])[:size]]))
+            size *= 4
+
+    def _solve(self, rounds: np.ndarray) -> None:
+        self.centre[rounds], self.radius[rounds] = self.values.values(self.block, rounds), 0
+
+    def _confirmed(
+        self, rounds: np.ndarray, worst: np.ndarray, level: float, is_above: bool
+    ) -> Iterator[int]:
+        size = 1
+        while rounds.size:
+            batch, rounds, size = rounds[:size], rounds[size:], 4 * size
+            unsure = batch[abs(worst[batch] - self.centre[batch] - level) < self.radius[batch]]
+            if unsure.size:
+                self._solve(unsure)
+            yield from batch[(worst[batch] - self.centre[batch] > level) == is_above].tolist()
