@@ -56,6 +56,9 @@ _HOMES = {
     "TuneResult": "results.tune",
     "Trial": "results.tune",
     "StepsLike": "studies.study",
+    "Learner": "dynamics.loop",
+    "Opponent": "dynamics.loop",
+    "Known": "results.known",
     "Guarantee": "theorems.guarantee",
 }
 
@@ -65,6 +68,8 @@ if TYPE_CHECKING:
     from theorycheck.core.errors import InputError as InputError
     from theorycheck.core.records import Json as Json
     from theorycheck.core.verdict import Verdict as Verdict
+    from theorycheck.dynamics.loop import Learner as Learner
+    from theorycheck.dynamics.loop import Opponent as Opponent
     from theorycheck.dynamics.reaching import Reached as Reached
     from theorycheck.dynamics.windows import Window as Window
     from theorycheck.formula.nodes import t as t
@@ -88,6 +93,7 @@ if TYPE_CHECKING:
     from theorycheck.results.falsify import FalsifyResult as FalsifyResult
     from theorycheck.results.family import FamilyResult as FamilyResult
     from theorycheck.results.fit import FitResult as FitResult
+    from theorycheck.results.known import Known as Known
     from theorycheck.results.nash import NashResult as NashResult
     from theorycheck.results.numbers import RoundsNeeded as RoundsNeeded
     from theorycheck.results.numbers import SomeRound as SomeRound

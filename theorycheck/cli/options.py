@@ -113,7 +113,7 @@ def _define(commands: _SubParsersAction) -> None:
     c.plot("gap")
 
     c = _Command(commands, "falsify", "search for a counterexample to a claim")
-    claims = "a theorem, such as theorem-1 (default) or theorem-b, or a rate such as 1/lambda_t"
+    claims = "a theorem, such as theorem-1 (default) or theorem-b, or a rate such as o(1/lambda_t)"
     c.add("--claim", "NAME", claims, default="theorem-1")
     c.add("--games", "a,b,…", "the kinds of family to search")
     c.add("--schedules", "a,b,…", "the kinds of schedule to search")
@@ -129,7 +129,7 @@ def _define(commands: _SubParsersAction) -> None:
     c.add("--gap", "G,…", "say when each cell reaches this gap, and from when it stays")
     c.add("--workers", "N", "the number of local processes (default: all cores)")
     c.add("--scheduler", "ADDRESS", "run on this Dask scheduler")
-    c.plot("gap", "map")
+    c.plot("gap", "map", "panels")
 
     c = _Command(commands, "recheck", "check a saved result")
     c.add("file", "RESULT.json", "the output of any command with --json")

@@ -10,6 +10,7 @@ import sympy as sp
 
 from theorycheck.asymptotics.periodic import likely_period
 from theorycheck.core.errors import InputError
+from theorycheck.dynamics.match import Match
 from theorycheck.families.chance import Noise
 from theorycheck.families.terms import Sum, Term
 from theorycheck.formula.floats import UndefinedAt, evaluate
@@ -37,6 +38,7 @@ class Block:
     """Round first + r plays Σ_k weights[k, r]·matrices[k] + extra_weight[r]·extra[r].
 
     `scale` bounds its entries, and `error` the relative error of the weights and the steps `eta`.
+    `opposing` is the opponent's step, or 1/temperature.
     """
 
     first: int
@@ -44,6 +46,7 @@ class Block:
     extra: np.ndarray
     extra_weight: np.ndarray
     eta: np.ndarray
+    opposing: np.ndarray
     scale: np.ndarray
     error: float
     samples: tuple[np.ndarray, ...]
@@ -59,8 +62,11 @@ class Block:
 class Game:
     """C_t with each matrix centred and scaled to at most 1, which changes no gap and no step."""
 
-    def __init__(self, c: Sum, schedule: sp.Expr, distinct_columns: bool) -> None:
-        self.schedule, self.sampled = schedule, c.sampled
+    def __init__(
+        self, c: Sum, schedule: sp.Expr, distinct_columns: bool, opposing: sp.Expr | None = None
+    ) -> None:
+        self.schedule, self.opposing, self.sampled = schedule, opposing, c.sampled
+        self.formulas, self.width, self.is_pure = c.formulas, c.shape[1], distinct_columns
         self.terms = [term for term in map(_centred, c.formulas) if term.matrix.floats.any()]
         self.columns = list(range(c.shape[1]))
         if distinct_columns and self.terms and not self.sampled:
@@ -71,6 +77,19 @@ class Game:
         scaled = [matrix / size for matrix, size in zip(floats, self.sizes)]
         self.matrices = np.ascontiguousarray(np.reshape(scaled, (len(floats), *self.shape)), float)
         self.period = likely_period(tuple(term.coefficient for term in self.terms))
+
+    @staticmethod
+    def of(c: Sum, match: Match) -> Game:
+        return Game(c, match.learner.schedule, match.has_pure_responses, match.opposing)
+
+    @cached_property
+    def offset(self) -> sp.Expr:
+        """What centring has taken off every entry."""
+        shifted = (term for term in self.formulas if _centred(term) is not term)
+        return sp.Add(*(term.coefficient * term.matrix[0, 0] for term in shifted))
+
+    def offsets(self, block: Block) -> np.ndarray:
+        return evaluate(self.offset, np.arange(block.first, block.last + 1))[0]
 
     @cached_property
     def transposed(self) -> np.ndarray:
@@ -113,7 +132,40 @@ class Game:
                 "scale the game, or play fewer rounds"
             )
         error += max((error for _, error in found), default=0)
-        return Block(first, weights, extra, extra_weight, eta, scale, error, samples)
+        opposing = eta if self.opposing in (None, self.schedule) else self._opposing(rounds)
+        return Block(first, weights, extra, extra_weight, eta, opposing, scale, error, samples)
+
+    def _opposing(self, rounds: np.ndarray) -> np.ndarray:
+        try:
+            # A softmax this cold is a best response already.
+            return np.minimum(step_sizes(self.opposing, rounds)[0], _LARGEST)
+        except UndefinedAt as undefined:
+            raise InputError(
+                f"opponent: its step or temperature is undefined or negative at t = "
+                f"{undefined.round:,}; mend it, or play fewer rounds"
+            ) from None
+
+    def gains(self, block: Block, xs: np.ndarray) -> np.ndarray:
+        """x_tᵀC_t in each round."""
+        return _products(block, xs, self.matrices, block.extra)
+
+    def losses(self, block: Block, ys: np.ndarray) -> np.ndarray:
+        """C_t·y_t in each round."""
+        if not self.sampled and np.count_nonzero(ys) == len(ys) and len(self.terms) < 8:
+            return np.einsum("kt,kti->ti", block.weights, self.transposed[:, ys.argmax(axis=1)])
+        return _products(block, ys, self.transposed, block.extra.transpose(0, 2, 1))
+
+    def true_matrices(self, block: Block, part: slice, offsets: np.ndarray) -> np.ndarray:
+        """C_t as the study gives it, for a user's class."""
+        flat = self.matrices.reshape(len(self.terms), self.shape[0] * self.shape[1])
+        total = (block.weights[:, part].T @ flat).reshape(-1, *self.shape)
+        if self.sampled:
+            total += block.extra_weight[part, None, None] * block.extra[part]
+        return total if self.offset == 0 else total + offsets[part, None, None]
+
+    def as_played(self, replies: np.ndarray) -> np.ndarray:
+        """A pure response is kept as the number of its column in the study."""
+        return np.array(self.columns)[replies.argmax(axis=1)] if self.is_pure else replies
 
     def arrays(self, block: Block) -> Arrays:
         return self.matrices, self.transposed, block.weights, block.extra, block.extra_weight
@@ -121,6 +173,17 @@ class Game:
     def matrix(self, block: Block, r: int) -> np.ndarray:
         total = np.tensordot(block.weights[:, r], self.matrices, 1)
         return total + block.extra_weight[r] * block.extra[r] if self.sampled else total
+
+
+def _products(
+    block: Block, vectors: np.ndarray, matrices: np.ndarray, extra: np.ndarray
+) -> np.ndarray:
+    total = np.zeros((len(block), matrices.shape[2]))
+    for weights, matrix in zip(block.weights, matrices):
+        total += (vectors * weights[:, None]) @ matrix
+    if len(extra):
+        total += block.extra_weight[:, None] * (vectors[:, None] @ extra)[:, 0]
+    return total
 
 
 def _centred(term: Term) -> Term:

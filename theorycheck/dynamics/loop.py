@@ -1,18 +1,24 @@
-"""The plain loop, which defines what a run is. The kernels are faster ways to the same path."""
+"""The plain loop, which defines what a run is. The kernels are faster ways to the same path.
+
+It runs on float64 and on mpmath's numbers. Of a matrix it asks only `x @ matrix` and `matrix @ y`.
+"""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 
 class Learner(Protocol):
+    """A rule for the row player. Each run makes one instance, so it may keep memory."""
+
     def step(self, x: np.ndarray, loss: np.ndarray, eta: float) -> np.ndarray:
         """The next strategy, given this round's strategy, its loss vector and the step size."""
 
 
 class Opponent(Protocol):
+    """A rule for the column player, who maximises. Each run makes one instance."""
+
     def respond(self, t: int, x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
         """A mixed strategy over the columns."""
 
@@ -20,21 +26,16 @@ class Opponent(Protocol):
 @runtime_checkable
 class LooksAhead(Protocol):
     def trial(self, x: np.ndarray, loss: np.ndarray, eta: float) -> np.ndarray:
-        """The strategy that the other side learns from, in place of x."""
+        """The strategy after a trial step; `x` itself if it takes none."""
 
 
 @runtime_checkable
-class Learns(Protocol):
-    """An opponent who learns too."""
-
-    def trial_against(self, t: int, x: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-        """The strategy that the learner learns from."""
-
-    def learn(self, t: int, x: np.ndarray, matrix: np.ndarray) -> None: ...
+class Reacts(Protocol):
+    def react(self, t: int, x: np.ndarray, trial: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+        """End the round, and give the strategy that meets the learner's trial."""
 
 
-@dataclass(frozen=True)
-class Round:
+class Round(NamedTuple):
     """In round t the players met with x and y, and the learner moved on to `after`."""
 
     t: int
@@ -52,14 +53,16 @@ def play(
     rounds: Iterable[tuple[int, np.ndarray, float]],
 ) -> Iterator[Round]:
     """`rounds` gives each t with C_t and the step 1/λ_t."""
+    look_ahead = learner.trial if isinstance(learner, LooksAhead) else None
+    react = opponent.react if isinstance(opponent, Reacts) else None
     x = start
     for t, matrix, eta in rounds:
         y = opponent.respond(t, x, matrix)
-        seen_x = learner.trial(x, matrix @ y, eta) if isinstance(learner, LooksAhead) else x
-        seen_y = y
-        if isinstance(opponent, Learns):
-            seen_y = opponent.trial_against(t, x, matrix)
-            opponent.learn(t, seen_x, matrix)
-        after = learner.step(x, matrix @ seen_y, eta)
-        yield Round(t=t, matrix=matrix, eta=eta, x=x, y=y, after=after)
+        loss = matrix @ y
+        trial = look_ahead(x, loss, eta) if look_ahead else x
+        met = react(t, x, trial, matrix) if react else y
+        if trial is not x:
+            loss = matrix @ met
+        after = learner.step(x, loss, eta)
+        yield Round(t, matrix, eta, x, y, after)
         x = after

@@ -1,11 +1,14 @@
 """Who plays: the named methods, and the description of both players that a study gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import sympy as sp
 
 from theorycheck.dynamics.mirrors.maps import ENTROPY, EUCLIDEAN, MirrorMap, x
+from theorycheck.dynamics.own import Own
 from theorycheck.dynamics.rules import DESCENT, EXTRAGRADIENT, LEADER, OPTIMISTIC, Rule
+from theorycheck.formula.writing import pretty
 from theorycheck.games.matrix import Vector
 
 INDEX = sp.Symbol("index")
@@ -13,7 +16,8 @@ INDEX = sp.Symbol("index")
 
 @dataclass(frozen=True)
 class Method:
-    """Without a `psi`, the user gives one. In `self_play` the opponent learns in the same way."""
+    """Without a `psi`, the user gives one. In `self_play` the opponent learns in the same way,
+    unless the study names another."""
 
     title: str
     psi: sp.Expr | None
@@ -42,32 +46,85 @@ METHODS = {
 ALIASES = {"eg": "extragradient", "mirror-prox": "extragradient-entropy", "mirror-descent": "md"}
 
 
+Measure = Literal["gap", "average-gap", "duality-gap"]
+MEASURES: dict[Measure, str] = {
+    "gap": "gap",
+    "average-gap": "gap of the mean strategy",
+    "duality-gap": "duality gap",
+}
+
+
 @dataclass(frozen=True)
 class Player:
-    """A player who learns. `schedule` is λ_t, so the step is its reciprocal."""
+    """A player who learns. `schedule` is λ_t, so the step is its reciprocal.
+
+    With a user's `own` class, the mirror map only measures distances in the inequalities.
+    """
 
     rule: Rule
     mirror: MirrorMap
     schedule: sp.Expr
     start: Vector
+    title: str = ""
+    own: Own | None = None
 
 
 @dataclass(frozen=True)
 class Responder:
-    """The opponent who plays the lowest-numbered best column."""
+    """An opponent who plays its response of `delay` rounds before. That is a softmax at the
+    `temperature`, or else the lowest-numbered best column, or the `uniform` mixture of them."""
+
+    temperature: sp.Expr | None = None
+    delay: int = 0
+    uniform: bool = False
+
+    @property
+    def title(self) -> str:
+        kind = "a best response" + ", uniform over ties" * self.uniform
+        if self.temperature is not None:
+            kind = f"a softmax at the temperature {pretty(self.temperature)}"
+        return kind + f", delayed by {self.delay:,}" * bool(self.delay)
 
 
 @dataclass(frozen=True)
 class Match:
+    """If they `share_steps`, a learning opponent has no schedule of its own."""
+
     method: str
     learner: Player
-    opponent: Player | Responder
+    opponent: Player | Responder | Own
+    measure: Measure = "gap"
+    share_steps: bool = False
+
+    @property
+    def responder(self) -> Responder | None:
+        """The opponent, if it responds to mirror descent."""
+        descends = self.learner.rule is DESCENT and self.learner.own is None
+        return self.opponent if descends and isinstance(self.opponent, Responder) else None
 
     @property
     def against_best_response(self) -> bool:
-        return isinstance(self.opponent, Responder)
+        """The setting of the paper."""
+        return self.responder in (Responder(), Responder(uniform=True))
+
+    @property
+    def has_pure_responses(self) -> bool:
+        return self.responder is not None and replace(self.responder, delay=0) == Responder()
+
+    @property
+    def has_own_class(self) -> bool:
+        return self.learner.own is not None or isinstance(self.opponent, Own)
+
+    @property
+    def opposing(self) -> sp.Expr | None:
+        """The opponent's λ_t, or its temperature."""
+        if isinstance(self.opponent, Responder):
+            return self.opponent.temperature
+        return self.opponent.schedule if isinstance(self.opponent, Player) else None
 
     @property
     def title(self) -> str:
-        opponent = "against a best response" if self.against_best_response else "in self-play"
-        return f"{METHODS[self.method].title} {opponent}"
+        row, column = self.learner, self.opponent
+        if isinstance(column, Player) and replace(column, start=row.start) == row:
+            return f"{row.title} in self-play"
+        return f"{row.title} against {column.name if isinstance(column, Own) else column.title}"

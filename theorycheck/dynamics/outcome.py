@@ -8,6 +8,7 @@ from theorycheck.dynamics.audit import Inequality
 from theorycheck.dynamics.played import Certainty
 from theorycheck.dynamics.reaching import Reached
 from theorycheck.dynamics.windows import Windows
+from theorycheck.io.series import Series
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,8 +28,10 @@ class Run:
     certainty: Certainty
     stopped: str
     inequality: Inequality | None
-    gaps: np.ndarray | None
-    strategies: np.ndarray | None
+    series: Series | None
+    average_x: np.ndarray
+    average_y: np.ndarray
+    regret: float
 
     @property
     def first_round(self) -> int:

@@ -1,5 +1,7 @@
 """What an engine hands back for each block of rounds."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -7,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from theorycheck.dynamics.blocks import Block
+from theorycheck.io.series import Series
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,36 @@ class Path:
     duality_gap: float | None = None
 
 
+@dataclass(frozen=True)
+class Totals:
+    """Sums over the rounds so far, in float64."""
+
+    rounds: int
+    x: np.ndarray
+    y: np.ndarray
+    loss: np.ndarray
+    payoff: float
+
+    @staticmethod
+    def none(shape: tuple[int, int]) -> Totals:
+        return Totals(0, np.zeros(shape[0]), np.zeros(shape[1]), np.zeros(shape[0]), 0.0)
+
+    @staticmethod
+    def of(trail: np.ndarray, replies: np.ndarray, losses: np.ndarray) -> Totals:
+        x, y, loss = (part.sum(axis=0) for part in (trail, replies, losses))
+        return Totals(len(trail), x, y, loss, (trail * losses).sum())
+
+    def __add__(self, other: Totals) -> Totals:
+        return Totals(
+            *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values()))
+        )
+
+    @property
+    def regret(self) -> float:
+        """Against the best fixed row in hindsight."""
+        return float(self.payoff - self.loss.min())
+
+
 @dataclass(frozen=True, kw_only=True)
 class Played:
     """Numbers are floats or mpmath's. `peak` is None if no gap beats the window's largest.
@@ -43,8 +76,8 @@ class Played:
     gap: Callable[[int], float]
     doubt: float
     certainty: Certainty
-    gaps: np.ndarray
-    strategies: np.ndarray
+    totals: Totals
+    series: Series | None
 
 
 class Engine(Protocol):

@@ -25,7 +25,7 @@ class Reached:
     def __str__(self) -> str:
         if self.first is None:
             return f"{self.gap:g} not reached"
-        stays = f"for good from {self.stays_from:,}" if self.stays_from else "but not for good"
+        stays = f"to the end from {self.stays_from:,}" if self.stays_from else "but not at the end"
         return f"{self.gap:g} first at t = {self.first:,}, {stays}"
 
     def after(

@@ -13,9 +13,9 @@ from theorycheck.core.errors import InputError
 from theorycheck.dynamics.audit import Audit, Inequality
 from theorycheck.dynamics.blocks import Block, Game, GameUndefinedAt
 from theorycheck.dynamics.kernels.fast.brackets import Brackets
-from theorycheck.dynamics.kernels.fast.engine import FloatEngine, FloatResponses, FloatSelfPlay
-from theorycheck.dynamics.kernels.fast.values import Values
-from theorycheck.dynamics.kernels.precise.engine import PreciseResponses, PreciseSelfPlay
+from theorycheck.dynamics.kernels.fast.engine import float_engine
+from theorycheck.dynamics.kernels.fast.values import Values, baseline
+from theorycheck.dynamics.kernels.precise.engine import precise_engine
 from theorycheck.dynamics.match import Match, Player, Responder
 from theorycheck.dynamics.outcome import Run
 from theorycheck.dynamics.played import Engine, Played
@@ -24,14 +24,9 @@ from theorycheck.dynamics.windows import Window, Windows, window_end
 from theorycheck.families.terms import Sum
 from theorycheck.formula.domain import ended, step_range
 from theorycheck.formula.floats import UndefinedAt
-from theorycheck.io.series import SeriesFile
+from theorycheck.io.series import Series, SeriesFile
 
-_PRECISE_BLOCK, _RESTARTS = 2048, 20
-# For each kind of opponent, the kernels in float64 and in mpmath.
-_KERNELS: dict[type, tuple[Callable[..., FloatEngine], Callable[..., Engine]]] = {
-    Responder: (FloatResponses, PreciseResponses),
-    Player: (FloatSelfPlay, PreciseSelfPlay),
-}
+_PRECISE_BLOCK, _TRAIL, _RESTARTS = 2048, 1 << 23, 20
 
 
 @dataclass(frozen=True)
@@ -58,10 +53,15 @@ def starting_round(c: Sum, learner: Player, last: int = limits.ROUNDS) -> int:
 def run(c: Sum, match: Match, plan: Plan) -> Run:
     first = starting_round(c, match.learner, plan.rounds)
     steps = step_range(match.learner.schedule, plan.rounds)
-    game = Game(c, match.learner.schedule, distinct_columns=match.against_best_response)
+    game = Game.of(c, match)
+    if match.opposing is not None and not match.share_steps:
+        first = max(first, step_range(match.opposing, plan.rounds).first)
+    if match.has_own_class and plan.digits:
+        raise InputError("a class of your own runs in float64; leave out the digits")
     # In memory, one of mpmath's numbers takes the room of many floats.
     most = limits.SERIES_NUMBERS // (30 + plan.digits // 16 if plan.digits and not plan.file else 1)
-    if plan.series and plan.rounds * (c.shape[0] + 1) > most:
+    width = max(c.shape[0] + 1, 0 if game.is_pure and not plan.file else c.shape[1] // 2)
+    if plan.series and plan.rounds * width > most:
         raise InputError(f"this series may hold at most {most:,} numbers; play fewer rounds")
     for _ in range(_RESTARTS):
         if first > plan.rounds:
@@ -100,23 +100,19 @@ def pieces(first: int, last: int, longest: int) -> Iterator[tuple[int, int]]:
         start = end + 1
 
 
-def float_engine(game: Game, match: Match, first: int) -> FloatEngine:
-    """One that is not checked against mpmath."""
-    return _KERNELS[type(match.opponent)][0](game, match, first, False, False)
-
-
 def _engine(game: Game, match: Match, first: int, plan: Plan) -> Engine:
-    fast, precise = _KERNELS[type(match.opponent)]
     if plan.digits is None:
-        return fast(game, match, first, plan.series, plan.checked)
-    return precise(game, match, plan.digits, plan.series)
+        return float_engine(game, match, first, plan.series, plan.checked)
+    return precise_engine(game, match, plan.digits, plan.series)
 
 
 def _longest_block(game: Game, match: Match, plan: Plan) -> int:
     """Short enough to answer Ctrl-C at once."""
     if plan.digits is None:
-        return game.longest_block
-    is_quick = match.against_best_response and match.learner.mirror.closed_form
+        # Both strategies of each round are kept, or a user's slow code has to end.
+        is_heavy = plan.series or match.measure != "gap" or match.has_own_class
+        return min(game.longest_block, max(1, _TRAIL // sum(game.shape)) if is_heavy else 1 << 30)
+    is_quick = match.responder and match.opposing is None and match.learner.mirror.closed_form
     return min(game.longest_block, max(1, _PRECISE_BLOCK // (1 if is_quick else sum(game.shape))))
 
 
@@ -147,12 +143,14 @@ class _Progress:
 
 
 def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
-    engine, values = _engine(game, match, first, plan), Values(game)
-    audit = None if plan.reference is None else Audit(game, match.learner, plan.reference)
-    series: list[Played] = []
+    engine, values = _engine(game, match, first, plan), baseline(game, match)
+    audit = None
+    if plan.reference is not None and match.responder == Responder() and match.measure == "gap":
+        audit = Audit(game, match.learner, plan.reference)
+    series: list[Series] = []
     done, stopped = _Progress(tuple(Reached(gap=gap) for gap in plan.gaps)), "rounds"
     if plan.file:
-        plan.file.begin(game.shape[0])
+        plan.file.begin(game.shape[0], game.width)
     try:
         for start, count in pieces(first, plan.rounds, _longest_block(game, match, plan)):
             now = done.after(block := game.block(start, count), engine, values)
@@ -163,10 +161,10 @@ def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
                 audit.add(block, played)
                 if reason or block.last in (plan.rounds, window_end(start)):
                     now = replace(now, inequality=audit.check(played))
-            if plan.file:
-                plan.file.add(start, played.gaps, played.strategies)
-            elif plan.series:
-                series.append(played)
+            if plan.file and played.series:
+                plan.file.add(start, played.series)
+            elif played.series:
+                series.append(played.series)
             done = now
             if reason:
                 stopped = reason
@@ -175,12 +173,16 @@ def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
         if done.played is None:
             raise
         stopped = "interrupted"
-    return _outcome(done, series, plan.digits, stopped)
+    return _outcome(game, done, series, plan.digits, stopped)
 
 
-def _outcome(done: _Progress, series: list[Played], digits: int | None, stopped: str) -> Run:
+def _outcome(
+    game: Game, done: _Progress, series: list[Series], digits: int | None, stopped: str
+) -> Run:
     last, count = done.played, done.windows[-1].last - done.windows[0].first + 1
     assert last is not None
+    average_y = np.zeros(game.width)
+    average_y[game.columns] = last.totals.y / count
     return Run(
         digits=digits,
         x=last.path.x,
@@ -192,8 +194,10 @@ def _outcome(done: _Progress, series: list[Played], digits: int | None, stopped:
         certainty=last.certainty,
         stopped=stopped,
         inequality=done.inequality,
-        gaps=np.concatenate([part.gaps for part in series])[:count] if series else None,
-        strategies=np.concatenate([part.strategies for part in series])[:count] if series else None,
+        series=Series.joined(series, count) if series else None,
+        average_x=last.totals.x / count,
+        average_y=average_y,
+        regret=last.totals.regret,
     )
 
 

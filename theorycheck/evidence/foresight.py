@@ -15,6 +15,7 @@ from theorycheck.asymptotics.size import Size, size_of
 from theorycheck.core import limits
 from theorycheck.core.budget import within
 from theorycheck.core.errors import Undecided
+from theorycheck.dynamics.match import Responder
 from theorycheck.dynamics.mirrors.maps import Euclidean
 from theorycheck.evidence.target import Target, orders
 from theorycheck.families.analysis import FamilyAnalysis, Rate
@@ -37,6 +38,8 @@ class Foresight:
             return (
                 f"the equilibrium is mixed, and steps of 1/λ_t are too long for {self.target.name}"
             )
+        if self._is_warm():
+            return f"the softmax's temperature falls more slowly than {self.target.name}"
         if self._is_confined():
             return "the start or ψ may keep the learner from the optimal strategies"
         if self._settles():
@@ -71,10 +74,17 @@ class Foresight:
     def _chatters(self, vanished: bool) -> bool:
         """Unless the optimal strategy is unique, the learner may come to rest among them."""
         point, structure = self._split.limit.point, self._split.structure
-        in_self_play = not self.premises.match.against_best_response
-        if in_self_play or self.target.allows_chatter or structure.scaled or point is None:
+        opponent = self.premises.match.responder
+        is_smooth = opponent is None or opponent.temperature is not None
+        if is_smooth or self.target.allows_chatter or structure.scaled or point is None:
             return False
         return max(point) < 1 and (structure.single or not vanished)
+
+    def _is_warm(self) -> bool:
+        opponent = self.premises.match.opponent
+        if not isinstance(opponent, Responder) or opponent.temperature is None:
+            return False
+        return (size := _size(opponent.temperature)) is None or not self.target.allows(size.upper)
 
     def _is_confined(self) -> bool:
         """A missing row is harmless only if neither the limit nor the way there needs it."""

@@ -20,14 +20,15 @@ def work_of_a_round(c: Sum, match: Match, digits: int | None) -> float:
     """In units of about a nanosecond, after docs/benchmarks.md."""
     (rows, columns), terms = c.shape, len(c.terms)
     entries, solved = rows * columns, not match.learner.mirror.closed_form
-    if match.against_best_response:
+    if match.has_pure_responses:
         work = 40 * terms + entries * terms / 25 + rows * (40 if solved else 4)
     else:
         work = 40 * terms + entries * terms / 5 + (rows + columns) * (80 if solved else 8)
     work += len(c.sampled) * 3 * entries + 5_000 * c.opaque
+    work += (20_000 + entries) * match.has_own_class + entries / 10 * (match.measure != "gap")
     if digits is None:
         return work
-    numbers = rows if match.against_best_response else 10 * (rows + columns) + entries / 10
+    numbers = rows if match.has_pure_responses else 10 * (rows + columns) + entries / 10
     one_number = 200_000 if solved else 1_000
     return work + (8_000 * terms + numbers * one_number) * (1 + (digits / 300) ** 1.5)
 

@@ -67,10 +67,19 @@ def _values(formula: sp.Expr, rounds: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class Target:
-    """The theorem's gap = o(λ_t/t), or the user's gap = O(`claim`)."""
+    """The theorem's gap = o(λ_t/t), or the user's gap = O(`claim`), which is little-o if `strict`.
+
+    Unless it `is_sharp`, the claim holds an exponent that the family may not attain.
+    """
 
     schedule: sp.Expr
     claim: sp.Expr | None = None
+    strict: bool = False
+    is_sharp: bool = True
+
+    @property
+    def is_strict(self) -> bool:
+        return self.strict or self.claim is None
 
     @property
     def name(self) -> str:
@@ -92,7 +101,7 @@ class Target:
         if size is None or self.orders is None:
             return size is None
         try:
-            return size < self.orders.least if self.claim is None else size <= self.orders.least
+            return size < self.orders.least if self.is_strict else size <= self.orders.least
         except Undecided:
             return False
 

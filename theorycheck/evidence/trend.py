@@ -151,7 +151,7 @@ class Trend:
                 self._doubt_of_holds(slope, high), True, seen, f"falls faster than {name}"
             )
         level = high.below(_LEVEL_EXPONENT) and self._late_rise(upper, 16) < _LEVEL_RISE
-        if level and self.target.claim is not None:
+        if level and not self.target.is_strict:
             return _unless(self._doubt_of_holds(slope, high), True, seen, f"keeps pace with {name}")
         if low.above(0):
             return _unless(self._doubt_of_fails(slope, low), False, seen, f"outgrows {name}")

@@ -13,7 +13,6 @@ from theorycheck.dynamics.outcome import Run
 from theorycheck.dynamics.run import Plan, run
 from theorycheck.dynamics.windows import Windows
 from theorycheck.evidence.settling import Settling
-from theorycheck.formula.given import given_steps
 from theorycheck.io.series import series_file
 from theorycheck.io.text import PathLike
 from theorycheck.results.run import RunResult
@@ -63,7 +62,7 @@ def horizon(study: Study, rounds: int | None, digits: int | None) -> tuple[int |
     if (length := study.length) is not None and (rounds := rounds or length) > length:
         holder = "stack" if length == study.family.c.length else "list of steps"
         raise InputError(f"the {holder} holds {length:,} rounds; play no more than that")
-    if rounds is None and given_steps(study.learner.schedule) is not None:
+    if rounds is None and study.given_steps:
         raise InputError("steps from a function need a horizon; give rounds")
     return rounds, digits
 

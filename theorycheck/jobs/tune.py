@@ -102,9 +102,12 @@ def _played(study: Study, changes: dict[str, str], gap: float, rounds: int) -> T
     """The search takes short cuts, so what is shown comes from an ordinary run."""
     tuned = study.replace(changes)
     run = simulate(tuned, rounds=rounds, gaps=[gap])
+    values = {s: changes[f"parameters.{s}"] for s in study.free}
+    # Symbols stand in for the decimals, which SymPy would print as fractions.
+    decimals = {s: sp.Symbol(f"({x})" if "-" in x else x) for s, x in values.items()}
     return Trial(
-        schedule=changes.get("schedule") or source_text(tuned.learner.schedule),
-        parameters={s.name: changes[f"parameters.{s}"] for s in study.free},
+        schedule=changes.get("schedule") or source_text(study.learner.schedule.xreplace(decimals)),
+        parameters={s.name: x for s, x in values.items()},
         run=run,
     )
 
@@ -145,7 +148,9 @@ class _OwnParameters:
             self.scope = f"all {names}, since the paper's hypotheses are proved for none"
         axes = {symbol: Axis(*map(float, ends)) for symbol, ends in study.free.items()}
         self.space = Parameters(axes, sp.true if region == sp.false else region)
-        self.is_one_game = all(f.coefficient.free_symbols <= {t} for f in study.family.c.terms)
+        others = [term.coefficient for term in study.family.c.terms]
+        others += [] if study.match.share_steps else [study.match.opposing or t]
+        self.is_one_game = all(formula.free_symbols <= {t} for formula in others)
         self.trial_cost = _TRIAL_COST * (4 if self.is_one_game else 25)
         self.shared = cache(lambda: Course(study.family.c, study.match, gap, rounds))
 

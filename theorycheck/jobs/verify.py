@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from theorycheck.bounds.some_round import LONGEST
 from theorycheck.bounds.study import Bounds
 from theorycheck.core.numbers import whole
+from theorycheck.core.verdict import unknown
+from theorycheck.dynamics.match import MEASURES
 from theorycheck.evidence.conclusion import Judge
 from theorycheck.evidence.target import Target
 from theorycheck.evidence.trend import Trend
@@ -55,15 +57,14 @@ def verify(
     judge, schedule = Judge(known, promised, run), study.learner.schedule
     trend = Trend(run.windows, Target(schedule))
     rate, settled = judge.verdict(trend), conclusion(promised, known)
-    claim = None
-    if study.rate is not None:
-        claim = judge.verdict(Trend(run.windows, Target(schedule, study.rate)))
+    if settled is None and (measure := study.match.measure) != "gap":
+        settled = unknown(f"no theorem settles it, and the run measures the {MEASURES[measure]}")
     return VerifyResult(
         study=study,
         hypotheses=papers_hypotheses(known),
         standing=known.standing.verdict,
         theorem=rate if settled is None else settled,
-        claim=claim,
+        claim=None if study.claim is None else judge.claim(study.claim),
         guarantee_details=promised,
         schedule=ScheduleResult._of(known.schedule),
         family=FamilyResult(study=study, analysis=known.family),

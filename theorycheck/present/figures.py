@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -28,7 +29,9 @@ def prepared(ax: Axes | None) -> Axes:
 def render(draw: Drawing, format_: str) -> bytes:
     figure, buffer = Figure(figsize=SIZE, layout="constrained"), io.BytesIO()
     draw(figure.subplots())
-    figure.savefig(buffer, format=format_, dpi=200)
+    # Publishers refuse the Type 3 fonts that are the default.
+    with rc_context({"pdf.fonttype": 42}):
+        figure.savefig(buffer, format=format_, dpi=200)
     return buffer.getvalue()
 
 

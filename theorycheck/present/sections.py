@@ -1,13 +1,16 @@
 """What a result says, once for the terminal, the page and LaTeX."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, Context
 from typing import SupportsFloat
 
-from theorycheck.core.records import exact_text, plain
+from theorycheck.core.errors import brief
+from theorycheck.core.records import Json, exact_text, plain
 from theorycheck.core.verdict import Verdict
 from theorycheck.present.typeset import Math, Text, typeset
+
+_SHOWN = 12
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,34 @@ def labels(sections: list[Section], meanings: dict[str, str]) -> list[Section]:
     for label, meaning in meanings.items():
         key.add(label, meaning if label in texts else None)
     return [key] * bool(key.rows)
+
+
+def listing(title: str, study: Mapping[str, Json]) -> Section:
+    """A study's keys, with its matrices as tables."""
+    section = Section(title, verbatim=True)
+    for name, table in study.items():
+        for key, value in table.items() if isinstance(table, dict) else ():
+            section.add(f"opponent's {key}" if name == "opponent" else key, _compact(value))
+    return section
+
+
+def _compact(value: Json) -> str:
+    if isinstance(value, dict):
+        parts = [(key, _compact(item)) for key, item in value.items()]
+        if any("\n" in text for _, text in parts):
+            return "\n".join(f"{key}:\n{text}" for key, text in parts)
+        return ", ".join(f"{key} = {text}" for key, text in parts)
+    if not isinstance(value, list):
+        return str(value)
+    rows = [row for row in value if isinstance(row, list)]
+    if not rows or len(rows) < len(value):
+        return brief(", ".join(map(_compact, value)), 200)
+    if any(isinstance(entry, list) for entry in rows[0]):
+        return "\n\n".join(map(_compact, rows[:_SHOWN])) + "\n…" * (len(rows) > _SHOWN)
+    if max(len(rows), len(rows[0])) > _SHOWN:
+        return f"a {len(rows)}×{len(rows[0])} matrix"
+    widths = [max(len(str(entry)) for entry in column) for column in zip(*rows)]
+    return "\n".join("  ".join(map(str.rjust, map(str, row), widths)) for row in rows)
 
 
 def number(value: SupportsFloat) -> str:

@@ -41,7 +41,7 @@ _LEVELS = ["none", "density-one", "last-iterate"]
 _BUDGETED = ("vertices",), ("sharpness",)
 _AFTER_THE_PATH = {
     *("run", "fit", "theorem", "claim", "x", "y", "gap", "windows", "inequality"),
-    *("reached", "bounds", "rounds_needed"),
+    *("reached", "bounds", "rounds_needed", "average_x", "average_y", "regret"),
 }
 ABSENT = "absent"
 
@@ -119,7 +119,7 @@ class _Comparison:
     def _agree(self, recorded: object, found: object, path: tuple) -> bool:
         if isinstance(found, float) and type(recorded) in (int, float):
             assert isinstance(recorded, int | float)
-            noise = 1e-13 if {"x", "y"} & set(path) else self.gap_noise
+            noise = 1e-13 if {"x", "y", "average_x", "average_y"} & set(path) else self.gap_noise
             finite = abs(recorded) <= sys.float_info.max
             return finite and math.isclose(recorded, found, rel_tol=1e-9, abs_tol=noise)
         if recorded == found:

@@ -77,7 +77,10 @@ def _checks(record: Record, folder: str | None) -> Iterator[Finding]:
     elif kind == "verify" and not has_cases(record):
         yield from certificates.schedule_findings(record["schedule"], record["family"])
     if '{"function":' in json.dumps(record["inputs"]):
-        yield "repeat", unknown("the study has a Python function, which a record cannot hold")
+        yield (
+            "repeat",
+            unknown("the study has a Python function or class, which a record cannot hold"),
+        )
     elif kind == "sweep":
         yield from grid_findings(record, folder)
         for number, cell in enumerate(record["cells"], 1):

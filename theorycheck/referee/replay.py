@@ -45,7 +45,11 @@ def repeat(record: Record, folder: str | None) -> tuple[str, str, Result]:
         scope = "the recorded window maxima give the same fit; the log itself is not in the record"
         return "repeat", scope, fit_windows(windows, parse(inputs["schedule"]))
     if kind == "falsify":
-        if not inputs.keys() <= inspect.signature(falsify).parameters.keys() - {"progress"}:
+        if not inputs.keys() <= inspect.signature(falsify).parameters.keys() - {
+            "progress",
+            "studies",
+            "assume",
+        }:
             raise Malformed("record.inputs has a key that is no option of the search")
         return "repeat", "the same search again finds nothing", falsify(**inputs)
     if kind == "tune":
@@ -83,11 +87,16 @@ def _require_the_same_start(record: Record, run: Record, study: Study) -> None:
 
 def counterexample_finding(record: Record) -> Verdict:
     """The search is not repeated, so its counts are not confirmed; its counterexample is enough."""
-    shown, claim = record["verification"], read_claim(record["inputs"].get("claim"))
+    shown, inputs = record["verification"], record["inputs"]
+    claim = read_claim(inputs.get("claim"), any_players="opponent" in inputs)
     study = Study.from_dict(shown["inputs"], folder=None)
     rate = study.document["run"].get("rate")
     known = premises_of(study.family, study.match)
-    is_refuted = claim.rate is None and refuting(known) is not None
+    is_refuted = (
+        refuting(known) is not None
+        if claim.rate is None
+        else shown.get("claim", {}).get("basis") == "proof"
+    )
     facts = {
         "its study is the one verified": record["study"] == shown["inputs"],
         "it is about the claim": rate == claim.rate

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdict import Verdict
-from theorycheck.present.sections import Section, labels
+from theorycheck.present.sections import Section, labels, listing
 from theorycheck.results.base import Options, Result
 from theorycheck.results.verify import VerifyResult, meanings
 from theorycheck.studies.study import Study
@@ -51,13 +51,17 @@ class FalsifyResult(Result):
         return [self.claim]
 
     def sections(self) -> list[Section]:
-        section = Section("Search for a counterexample to", subject=str(self.inputs["claim"]))
+        name = self.inputs["claim"]
+        section = Section(
+            "Search for a counterexample to",
+            subject=name if isinstance(name, str) else "your claim",
+        )
         section.add("statement", self.statement)
         section.add("claim", self.claim)
         section.add("tried", ", ".join(f"{count} {kind}" for kind, count in self.tried.items()))
         parts = [section]
         if self.verification is not None:
-            section.add("counterexample", self.verification.study.to_toml().strip())
+            parts += [listing("Counterexample", self.verification.study.to_dict())]
             parts.append(self.verification.sections()[0])
         return [*parts, *labels(parts, meanings())]
 

@@ -12,11 +12,12 @@ from theorycheck.core.errors import InputError, brief
 from theorycheck.core.numbers import decimal_text
 from theorycheck.core.verdict import evidence
 from theorycheck.dynamics.audit import Inequality
+from theorycheck.dynamics.match import MEASURES, Measure
 from theorycheck.dynamics.outcome import Run
 from theorycheck.dynamics.reaching import Reached
 from theorycheck.dynamics.run import Plan, run
 from theorycheck.dynamics.windows import Window, Windows
-from theorycheck.io.series import series_file
+from theorycheck.io.series import Series, series_file
 from theorycheck.io.text import PathLike
 from theorycheck.present.sections import Section, vector
 from theorycheck.results.base import Options, Result
@@ -45,7 +46,7 @@ class RunResult(Result):
     x: np.ndarray
     """The strategy after the last update."""
     y: np.ndarray | None
-    """The opponent's, in self-play."""
+    """The opponent's, if it learns."""
     gap: float
     """That of the last round played."""
     certain_until: int
@@ -60,10 +61,13 @@ class RunResult(Result):
     """When it reached each of the gaps asked for."""
     inequality: Inequality | None
     """The terms of (A), in `verify`."""
-    gaps: np.ndarray | None
-    """Every round's gap, with `series=True`."""
-    strategies: np.ndarray | None
-    """Every round's strategy, likewise."""
+    average_x: np.ndarray
+    """The mean of the strategies played, in float64."""
+    average_y: np.ndarray
+    """The opponent's, likewise."""
+    regret: float
+    """The learner's total loss, less that of the best fixed row."""
+    _series: Series | None
     notes: tuple[str, ...]
     """What is worth pointing out."""
     processor: str
@@ -74,6 +78,7 @@ class RunResult(Result):
     _keys = (
         *("inputs", "method", "first_round", "rounds", "digits", "stopped", "x", "gap"),
         *("certain_until", "checked_until", "ties", "windows", "reached", "notes", "processor"),
+        *("measure", "average_x", "average_y", "regret"),
     )
     _optional_keys = ("y", "inequality")
 
@@ -96,8 +101,10 @@ class RunResult(Result):
             windows=played.windows,
             reached=list(played.reached),
             inequality=played.inequality,
-            gaps=played.gaps,
-            strategies=played.strategies,
+            average_x=played.average_x,
+            average_y=played.average_y,
+            regret=played.regret,
+            _series=played.series,
             notes=(*study.files.notes, *[late_start] * (first > 1)),
             processor=get_host_cpu_name(),
         )
@@ -112,13 +119,43 @@ class RunResult(Result):
         """The method's name."""
         return self.study.match.method
 
+    @property
+    def measure(self) -> Measure:
+        """What every gap of this result is: "gap", "average-gap" or "duality-gap"."""
+        return self.study.match.measure
+
+    @property
+    def gaps(self) -> np.ndarray | None:
+        """Every round's gap, with `series=True`."""
+        return None if self._series is None else self._series.gaps
+
+    @property
+    def strategies(self) -> np.ndarray | None:
+        """Every round's strategy, likewise."""
+        return None if self._series is None else self._series.strategies
+
+    @property
+    def opponent_strategies(self) -> np.ndarray | None:
+        """Every round's y_t, likewise."""
+        return None if self._series is None else self._series.mixed_replies(len(self.average_y))
+
+    @property
+    def payoffs(self) -> np.ndarray | None:
+        """Every round's x_tᵀC_t y_t, likewise."""
+        return None if self._series is None else self._series.payoffs
+
+    @property
+    def values(self) -> np.ndarray | None:
+        """Every round's v_t*, likewise."""
+        return None if self._series is None else self._series.values
+
     def to_csv(self, path: PathLike) -> None:
-        """Write the gap and the strategy of every round."""
-        if self.gaps is None or self.strategies is None:
+        """Write all those, for every round."""
+        if self._series is None:
             raise InputError("this run kept no series; simulate it with series=True")
         with series_file(path, self.digits) as file:
-            file.begin(len(self.x))
-            file.add(self.first_round, self.gaps, self.strategies)
+            file.begin(len(self.x), len(self.average_y))
+            file.add(self.first_round, self._series)
 
     def _number(self, value: float) -> float | str:
         return float(value) if self.digits is None else decimal_text(value, self.digits)
@@ -148,6 +185,7 @@ class RunResult(Result):
         ending = "" if self.stopped == "rounds" else f" (ended: {self.stopped})"
         section.add("rounds", f"{self.first_round:,} to {self.rounds:,} in {precision}{ending}")
         gap = brief(self._number(self.gap), 70) if self.digits else f"{self.gap:.6g}"
+        section.add("measure", None if self.measure == "gap" else MEASURES[self.measure])
         section.add("last gap", gap)
         late = self.windows[-1]
         noise = ", below the rounding level" if late.below_floor else ""
@@ -157,6 +195,8 @@ class RunResult(Result):
             section.add("duality gap", f"at most {float(late.max_duality_gap):.6g} in those rounds")
         section.add("reached", "\n".join(map(str, self.reached)) or None)
         section.add("x", vector(self.x.astype(float).tolist()))
+        section.add("mean x", vector(self.average_x.tolist()))
+        section.add("regret", f"{self.regret:.6g}")
         checked = "" if self.digits else f"; agrees with mpmath up to {self.checked_until:,}"
         ties = f"; {self.ties:,} ties" if self.ties else ""
         section.add("path", f"certain up to round {self.certain_until:,}{checked}{ties}")
@@ -176,6 +216,7 @@ class RunResult(Result):
         c, strategies, last = self.study.family.c, self.strategies, self.rounds
         if strategies is None:
             last = min(last, self.first_round + _PATH_ROUNDS - 1)
-            strategies = run(c, self.study.match, Plan(last, self.digits, series=True)).strategies
-            assert strategies is not None
+            series = run(c, self.study.match, Plan(last, self.digits, series=True)).series
+            assert series is not None
+            strategies = series.strategies
         simplex.path(ax, strategies.astype(float), c.at(np.array([last]))[0], last)

@@ -11,6 +11,7 @@ from theorycheck.core.errors import brief
 from theorycheck.core.numbers import NUMBER
 from theorycheck.core.records import Json
 from theorycheck.core.verdict import Basis, Status, Verdict
+from theorycheck.dynamics.match import MEASURES, METHODS
 from theorycheck.dynamics.reaching import Reached
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike
@@ -21,7 +22,8 @@ from theorycheck.studies.study import Study
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MOST_CURVES = 8
+_MOST_CURVES, _MOST_PANELS = 8, 6
+_LETTERS = {"alpha": "α", "beta": "β", "gamma": "γ", "eps": "ε"}
 _COLUMNS: dict[str, tuple[str | int, ...]] = {
     "guarantee": ("guarantee",),
     "theorem": ("theorem", "status"),
@@ -67,7 +69,7 @@ class SweepResult(Result):
     """What is worth pointing out."""
 
     kind = "sweep"
-    pictures = ("gap", "map")
+    pictures = ("gap", "map", "panels")
     _keys = ("inputs", "cells")
 
     @property
@@ -99,17 +101,39 @@ class SweepResult(Result):
     def sections(self) -> list[Section]:
         section = Section("Is the gap o(λ_t/t)? A sweep of", subject=self.study.name, verbatim=True)
         for cell in self.cells:
-            label = ", ".join(f"{k}={brief(value, 30)}" for k, value in cell["parameters"].items())
+            label = ", ".join(
+                f"{k}={brief(_named(value), 30)}" for k, value in cell["parameters"].items()
+            )
             section.add(label, f"error: {cell['error']}" if "error" in cell else _verdict(cell))
             section.add("  late gap", _progress(cell))
         reused = f"{self.reused} of {len(self.cells)} cells were already saved"
         section.notes = (*[reused] * bool(self.reused), *self.notes)
         return [section]
 
-    def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
-        from theorycheck.present.charts import curves, regions
+    def _panels(self) -> dict[str, list[tuple[str, list[tuple[int, float]]]]]:
+        """Names make the panels, and numbers the curves."""
 
-        if kind == "map" or (kind is None and len(self.cells) > _MOST_CURVES):
+        def rank(name: str) -> tuple[bool, int]:
+            values = self.grid[name]
+            is_name = any(NUMBER.fullmatch(str(value)) is None for value in values)
+            return not (is_name and len(values) <= _MOST_PANELS), len(values)
+
+        key = min(self.grid, key=rank)
+        found: dict[str, list] = {}
+        for cell in self.cells:
+            others = {name: value for name, value in cell["parameters"].items() if name != key}
+            curve = _label(others), _curve(cell)[1]
+            found.setdefault(_label({key: cell["parameters"][key]}), []).append(curve)
+        return found
+
+    def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
+        from theorycheck.present.charts import curves, panels, regions
+
+        sizes = sorted(map(len, self.grid.values()))
+        fits = len(sizes) == 2 and sizes[0] <= _MOST_PANELS and sizes[1] <= 2 * _MOST_CURVES
+        if kind == "panels" or (kind is None and fits):
+            panels.panels(ax, self._panels(), MEASURES[self.study.match.measure])
+        elif kind == "map" or (kind is None and len(self.cells) > _MOST_CURVES):
             cells = [(cell["parameters"], _verdict(cell)) for cell in self.cells]
             regions.verdict_map(ax, self.grid, cells)
         else:
@@ -158,8 +182,23 @@ def _progress(cell: Cell) -> str | None:
     return "; ".join([f"{float(str(late)):.3g}", *map(str, reached[max(kept - 1, 0) : kept + 1])])
 
 
+def _named(value: Json) -> Json:
+    """A user's class is recorded by its name."""
+    return value.get("function", value) if isinstance(value, dict) else value
+
+
+def _label(setting: dict[str, Json]) -> str:
+    def part(name: str, value: Json) -> str:
+        if name.removeprefix("learner.") != "method":
+            return f"{_LETTERS.get(name, name)} = {value}"
+        title = METHODS[value].title if isinstance(value, str) and value in METHODS else str(value)
+        return title[:1].upper() + title[1:]
+
+    return ", ".join(part(name, _named(value)) for name, value in setting.items())
+
+
 def _curve(cell: Cell) -> tuple[str, list[tuple[int, float]]]:
-    label = ", ".join(f"{name} = {value}" for name, value in cell["parameters"].items())
+    label = ", ".join(f"{name} = {_named(value)}" for name, value in cell["parameters"].items())
     windows = _at(cell.get("result"), "run", "windows")
     live = [w for w in windows if not _at(w, "below_floor")] if isinstance(windows, list) else []
     return label, [(int(str(_at(w, "at"))), float(str(_at(w, "max_gap")))) for w in live]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from theorycheck.bounds.study import Bound, Bounds
 from theorycheck.core.verdict import Verdict
+from theorycheck.dynamics.match import MEASURES
 from theorycheck.formula.writing import latex, pretty
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike
@@ -171,8 +172,10 @@ class VerifyResult(Result):
     def sections(self) -> list[Section]:
         (run,) = self.run.sections()
         run.rows.insert(0, ("hypothesis (S)", self.standing))
+        (fit,) = self.fit.sections()
+        fit.title += f" of the {MEASURES[self.run.measure]}" * (self.run.measure != "gap")
         checks = [*self.schedule.sections(), *self.family._parts()]
-        parts = [self._answer(), *self._numbers.sections(), *checks, run, *self.fit.sections()]
+        parts = [self._answer(), *self._numbers.sections(), *checks, run, fit]
         return [*parts, *labels(parts, meanings())]
 
     def _proof(self) -> Document:
@@ -201,5 +204,5 @@ class VerifyResult(Result):
     def _draw(self, ax: Axes, kind: str | None, options: Options) -> None:
         parts = {None: self.fit, "gap": self.fit, "family": self.family, "path": self.run}
         parts[kind]._draw(ax, kind, options)
-        if kind in (None, "gap") and "label" not in options:
+        if kind in (None, "gap") and "label" not in options and self.run.measure == "gap":
             self._numbers.draw(ax)

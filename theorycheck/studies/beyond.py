@@ -27,7 +27,7 @@ _SCHEDULES = st.one_of(
 
 
 @st.composite
-def any_studies(draw: st.DrawFn, methods: Pinned[str], kinds: Sequence[str] = ()) -> KnownStudy:
+def any_studies(draw: st.DrawFn, methods: Pinned[object], kinds: Sequence[str] = ()) -> KnownStudy:
     """Only their `kind` is known."""
     kind = draw(st.sampled_from([kind for kind in _GAMES if kind in kinds] or list(_GAMES)))
     rows, columns = draw(st.integers(2, 3)), draw(st.integers(2, 3))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,11 @@ SECTIONS: dict[str, tuple[str, ...] | None] = {
     "matrices": None,
     "game": ("A", "E", "C"),
     "learner": ("method", "psi", "index", "schedule", "step", "start", "opponent_start"),
-    "run": ("rounds", "digits", "rate"),
+    "opponent": (
+        *("method", "temperature", "delay", "ties"),
+        *("psi", "index", "schedule", "step", "start"),
+    ),
+    "run": ("rounds", "digits", "rate", "measure"),
 }
 _FORMS = {
     "cycle": (),
@@ -101,6 +106,10 @@ def known_keys(table: object, allowed: Iterable[str] | None) -> dict[str, object
 def normalise(document: object, files: Files) -> Document:
     """Every section under its proper keys, with files read, so that nothing else is needed."""
     given, result = known_keys(document, SECTIONS), {}
+    if not isinstance(opponent := given.get("opponent", {}), Mapping):
+        given["opponent"] = {"method": opponent}
+    elif "opponent" in given and not opponent:
+        given["opponent"] = {"method": "best-response"}
     for section, keys in SECTIONS.items():
         with at(f"[{section}]"):
             result[section] = known_keys(given.get(section, {}), keys)
@@ -108,9 +117,12 @@ def normalise(document: object, files: Files) -> Document:
         for key, spec in result[section].items():
             with at(f"{section}.{key}"):
                 result[section][key] = _load(spec, files)
-    for key in result["learner"].keys() & {"schedule", "step"}:
-        with at(f"learner.{key}"):
-            result["learner"][key] = _steps(result["learner"][key], files)
+    for section, key in product(("learner", "opponent"), ("schedule", "step")):
+        if key in result[section]:
+            with at(f"{section}.{key}"):
+                result[section][key] = _steps(result[section][key], files)
+    if not result["opponent"]:
+        del result["opponent"]  # an empty section would ask for a best response
     return result
 
 
@@ -196,4 +208,8 @@ def portable(value: object) -> Json:
         return source_text(value)
     if isinstance(value, float | np.floating):
         return str(value)
-    return {"function": getattr(value, "__name__", "?")} if callable(value) else plain(value)
+    return (
+        {"function": getattr(getattr(value, "func", value), "__name__", "?")}
+        if callable(value)
+        else plain(value)
+    )

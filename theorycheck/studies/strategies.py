@@ -58,10 +58,10 @@ class KnownSchedule(str):
 
 def _kinds(draw: st.DrawFn, asked: Kinds, known: Sequence[str]) -> list[str]:
     wanted = pinned(draw, asked, st.just(known))
-    kinds = [wanted] if isinstance(wanted, str) else list(wanted)
+    kinds = list(wanted) if isinstance(wanted, list | tuple | set) else [str(wanted)]
     for kind in kinds or [""]:
         if kind not in known:
-            raise InputError(f"'{kind}' is not a kind; {suggest(kind, known)}")
+            raise InputError(f"'{kind}' is not a kind; {suggest(str(kind), known)}")
     return kinds
 
 
@@ -204,11 +204,12 @@ def studies(
     draw: st.DrawFn,
     family: Pinned[StudyLike] = None,
     schedule: Pinned[Formula] = None,
-    method: Pinned[str] = None,
+    method: Pinned[object] = None,
     psi: Pinned[Formula] = None,
     start: Pinned[StrategyLike] = None,
     rounds: Pinned[int] = 2000,
     schedule_kinds: Kinds = None,
+    opponent: Pinned[object] = None,
 ) -> KnownStudy:
     """Studies that meet the paper's hypotheses. Each part may be a value or a strategy.
 
@@ -229,7 +230,9 @@ def studies(
     horizon: dict[str, object] = {
         "rounds": None if rounds is None else pinned(draw, rounds, st.nothing())
     }
-    document = base.document | {"learner": learner, "run": horizon}
+    document: dict[str, object] = {**base.document, "learner": learner, "run": horizon}
+    if opponent is not None:
+        document["opponent"] = pinned(draw, opponent, st.nothing())
     return _known(document, base.kind, base.eps, base.q, base.limit_point)
 
 

@@ -6,8 +6,9 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
+from itertools import chain
 from pathlib import Path
-from typing import Never, Self, TypeAlias
+from typing import Any, Never, Self, TypeAlias
 
 import numpy as np
 import sympy as sp
@@ -16,11 +17,13 @@ import tomli_w
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, at, brief, suggest
 from theorycheck.core.records import Json
+from theorycheck.dynamics.loop import Learner, Opponent
 from theorycheck.dynamics.match import Match, Player
 from theorycheck.families.building import Builder
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.balls import compare
-from theorycheck.formula.given import GivenSteps, given_steps
+from theorycheck.formula.given import GivenSteps
+from theorycheck.formula.rates import Rate, read_rate
 from theorycheck.formula.reading import Formula, constant, infinity, parse
 from theorycheck.formula.tokens import greek
 from theorycheck.games.matrix import MatrixLike
@@ -41,7 +44,8 @@ StepsLike: TypeAlias = (
 )
 StrategyLike: TypeAlias = Sequence[Formula] | np.ndarray
 
-_HOMES = {key: section for section, keys in SECTIONS.items() for key in keys or ()}
+# A key that both players have is the learner's, unless its section is named.
+_HOMES = {key: section for section, keys in reversed(SECTIONS.items()) for key in keys or ()}
 _RIVALS = {"schedule": ["step"], "step": ["schedule"], "C": ["A", "E"], "A": ["C"]}
 
 
@@ -60,20 +64,23 @@ class Study:
         C: GameLike | None = None,
         parameters: Mapping[str, Formula | Mapping[str, object]] | None = None,
         matrices: Mapping[str, GameLike] | None = None,
-        method: str | None = None,
+        method: str | Callable[[], Learner] | None = None,
         psi: Formula | None = None,
         index: Formula | None = None,
         schedule: StepsLike | None = None,
         step: StepsLike | None = None,
         start: StrategyLike | None = None,
         opponent_start: StrategyLike | None = None,
+        opponent: Mapping[str, object] | str | Callable[[], Opponent] | None = None,
         rounds: int | str | None = None,
         digits: int | str | None = None,
         rate: Formula | None = None,
+        measure: str | None = None,
         name: str = "study",
         **respelled: Never,
     ) -> None:
-        homes = _HOMES | {"parameters": None, "matrices": None}
+        homes: dict[str, str | None] = dict.fromkeys(("parameters", "matrices", "opponent"))
+        homes |= {key: home for key, home in _HOMES.items() if home != "opponent"}
         arguments = locals()
         given = {key: arguments[key] for key in homes if arguments[key] is not None}
         document: dict[str, object] = {}
@@ -108,18 +115,17 @@ class Study:
                     raise InputError("a parameter has this name too; rename one")
                 build.define(_name(key), spec)
         self.family = _family(self.document["game"], build)
-        self._match = read_match(self.document["learner"], self.parameters, self.family.a.shape)
+        self._match = read_match(self.document, self.parameters, self.family.a.shape)
         most = {"rounds": limits.ROUNDS, "digits": limits.DIGITS}
         run = self.document["run"]
         self.rounds, self.digits = (
             build.whole(run[key], f"run.{key}", 1, most[key]) if key in run else None
             for key in most
         )
-        self.rate: sp.Expr | None = None
+        self.claim: Rate | None = None
         if "rate" in run:
             with at("run.rate"):
-                schedule = dict.fromkeys(("lambda", "lambda_t"), self.learner.schedule)
-                self.rate = parse(run["rate"], self.parameters | schedule)
+                self.claim = read_rate(run["rate"], self.learner.schedule, self.parameters)
 
     def _parameter(self, name: str, value: object) -> sp.Expr:
         if isinstance(value, Mapping):
@@ -136,6 +142,10 @@ class Study:
             )
 
     @property
+    def rate(self) -> sp.Expr | None:
+        return None if self.claim is None else self.claim.formula
+
+    @property
     def match(self) -> Match:
         """Both players."""
         if self._match is None:
@@ -149,16 +159,16 @@ class Study:
 
     def replace(self, changes: Mapping[str, object] | None = None, **keys: object) -> Study:
         """A copy with other values, named as `alpha`, `method` or `matrices.B.seed`."""
-        document = {section: dict(table) for section, table in self.document.items()}
+        document: dict[str, Any] = {name: dict(table) for name, table in self.document.items()}
         for name, value in {**(changes or {}), **keys}.items():
             *path, key = self.locate(name)
-            table = document[path[0]]
+            table = document.setdefault(path[0], {}) if path else document
             for step in path[1:]:
                 inner = table[step]
                 assert isinstance(inner, dict)
                 table[step] = inner = dict(inner)
                 table = inner
-            if path[0] in ("game", "learner"):
+            if path[:1] in (["game"], ["learner"], ["opponent"]):
                 for rival in _RIVALS.get(key, ()):
                     table.pop(rival, None)
             table[key] = value
@@ -168,12 +178,14 @@ class Study:
 
     def locate(self, name: str) -> list[str]:
         """The section and the keys that `name` stands for."""
-        paths = [[section, key] for key, section in _HOMES.items()]
+        paths = [["opponent", key] for key in SECTIONS["opponent"] or ()]
+        paths += [[section, key] for key, section in _HOMES.items()]
         for section in ("game", "matrices", "parameters"):
             for key, value in self.document[section].items():
                 inner = {*value, "seed"} if isinstance(value, dict) else ()
                 paths += [[section, key], *([section, key, part] for part in inner)]
         names = {".".join(path[skip:]): path for skip in (1, 0) for path in paths}
+        names.setdefault("opponent", ["opponent"])
         if name not in names:
             raise InputError(f"the study has no '{name}'; {suggest(name, names)}")
         return names[name]
@@ -189,29 +201,37 @@ class Study:
     def save(self, path: PathLike) -> None:
         """Write that file."""
         if self.has_function:
-            raise InputError("a study with a Python function cannot be saved; use a stack")
+            raise InputError("a study with a Python function or class cannot be saved; use a stack")
         outputs.write(path, self.to_toml(), outputs.STUDY)
 
     @property
     def has_function(self) -> bool:
         in_game = any(hasattr(term.matrix, "function") for term in self.family.c.terms)
-        return in_game or (self._steps is not None and self._steps.length is None)
+        players = (self.document.get(side, {}).values() for side in ("learner", "opponent"))
+        return in_game or any(map(_is_code, chain(*players)))
 
     @property
-    def _steps(self) -> GivenSteps | None:
-        return given_steps(self._match.learner.schedule) if self._match else None
+    def given_steps(self) -> list[GivenSteps]:
+        """Those of either player that are no formula."""
+        schedules = (self._match.learner.schedule, self._match.opposing) if self._match else ()
+        return [steps for one in schedules if one is not None for steps in one.atoms(GivenSteps)]
 
     @property
     def length(self) -> int | None:
         """The last round of a stack or of logged steps, if the study has either."""
-        lengths = self.family.c.length, self._steps and self._steps.length
+        lengths = self.family.c.length, *(steps.length for steps in self.given_steps)
         return min(filter(None, lengths), default=None)
 
     def __repr__(self) -> str:
         keys: dict[str, Json] = {}
         for section, table in self.to_dict().items():
-            keys |= table if SECTIONS[section] and isinstance(table, dict) else {section: table}
+            is_flat = SECTIONS[section] and section != "opponent"
+            keys |= table if is_flat and isinstance(table, dict) else {section: table}
         return f"Study({', '.join(f'{k}={brief(repr(v), 400)}' for k, v in keys.items())})"
+
+
+def _is_code(value: object) -> bool:
+    return callable(value) and not isinstance(value, sp.Basic)
 
 
 def _name(key: str) -> str:

@@ -2,9 +2,10 @@
 
 Each checks the simulator, or your own `step(x, matrix, eta)`, which returns the next strategy of
 the study's method against a best response in the game `matrix`. Where columns tie, the response may
-be any mixture of them.
+be any mixture of them. A learner of your own is measured by its `psi`, by default x²/2.
 """
 
+from theorycheck.core.errors import InputError
 from theorycheck.studies.study import StudyLike, as_study
 from theorycheck.theorems.lemma_1 import ONE_STEP
 from theorycheck.theorems.path import Broken, UserStep, path_of
@@ -16,7 +17,11 @@ def _require(inequality: Inequality, study: StudyLike, step: UserStep | None, ro
     __tracebackhide__ = True
     study = as_study(study)
     try:
-        inequality.check(path_of(study.family, study.match, rounds, step))
+        path = path_of(study.family, study.match, rounds, step)
+        is_inexact = any(map(path.shortfall, range(len(path.played))))
+        if is_inexact and inequality not in theorem_a.THEOREM.inequalities:
+            raise InputError(f"inequality {inequality.name} needs a best response in every round")
+        inequality.check(path)
     except Broken as error:
         raise AssertionError(f"{error}\n{study!r}") from None
 

@@ -1,5 +1,6 @@
 """Which proved results cover a study, and what a stronger one lacks."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,6 +8,7 @@ from typing import Literal
 
 import sympy as sp
 
+from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import size_of
 from theorycheck.core import limits
 from theorycheck.core.budget import within
@@ -18,6 +20,7 @@ from theorycheck.theorems.catalog import theorems
 from theorycheck.theorems.conditions import reaches_every_row, strongly_convex
 from theorycheck.theorems.hypotheses import DELTA, PAPER, STANDING
 from theorycheck.theorems.premises import Premises
+from theorycheck.theorems.shortfall import nearly_best
 from theorycheck.theorems.theorem import Conclusion, Theorem
 
 Level = Literal["last-iterate", "density-one", "none"]
@@ -76,7 +79,9 @@ def guarantee(study: Premises) -> Guarantee:
     if study.finite:
         return Guarantee(level="none", reason=study.finite, missing="Assumption 1")
     proved = [theorem for theorem in theorems() if theorem.proof]
-    first = [theorem for theorem in proved if set(PAPER) <= set(theorem.hypotheses)]
+    is_inexact = study.match.responder is not None and not study.match.against_best_response
+    setting = {nearly_best} if is_inexact else set(PAPER)
+    first = [theorem for theorem in proved if setting <= set(theorem.hypotheses)]
     best = _applying(first, Conclusion.LAST_ITERATE, study)
     if _rate(best, study) is None:
         others = [one for one in proved if one not in first and (one.addendum or not best)]
@@ -91,7 +96,7 @@ def guarantee(study: Premises) -> Guarantee:
             reason=why(best[0], study),
             theorems=best,
             rate=rate,
-            exact_rate=None if rate is None else _exact(rate, proved, study),
+            exact_rate=None if rate is None else _exact(rate, study),
         )
     refutation = refuting(study)
     if not (weaker := _applying(first, Conclusion.DENSITY_ONE, study)):
@@ -121,11 +126,18 @@ def _rate(applying: tuple[Theorem, ...], study: Premises) -> sp.Expr | None:
     return next((rate for one in applying if (rate := one.rate(study)) is not None), None)
 
 
-def _exact(rate: sp.Expr, proved: list[Theorem], study: Premises) -> sp.Expr | None:
+def floors(study: Premises) -> Iterator[tuple[Theorem, Scale]]:
+    """Orders below which two gaps in a row never both fall."""
+    for theorem in theorems():
+        if theorem.proof and theorem.floor:
+            with suppress(Undecided):
+                yield theorem, within(limits.HYPOTHESIS_SECONDS, partial(theorem.floor, study))
+
+
+def _exact(rate: sp.Expr, study: Premises) -> sp.Expr | None:
     """The order of the rate, if a floor under the gap has that order too."""
-    for floor in (theorem.floor for theorem in proved if theorem.floor and not rate.has(DELTA)):
+    for _, least in () if rate.has(DELTA) else floors(study):
         with suppress(Undecided):
-            least = within(limits.HYPOTHESIS_SECONDS, partial(floor, study))
             if size_of(rate).upper == least:
                 return least.expr
     return None
@@ -134,8 +146,8 @@ def _exact(rate: sp.Expr, proved: list[Theorem], study: Premises) -> sp.Expr | N
 def _none(weakest: Theorem, study: Premises) -> Guarantee:
     lacking = weakest.lacking(study)
     reason = f"{lacking[0]} is not proved: {weakest.verdicts(study)[lacking[0]].reason}"
-    if not study.match.against_best_response:
-        reason, lacking = "no theorem here covers self-play", lacking[:1]
+    if study.match.responder is None:
+        reason, lacking = f"no theorem here covers {study.match.title}", lacking[:1]
     return Guarantee(level="none", reason=reason, missing=", ".join(lacking))
 
 

@@ -22,7 +22,8 @@ DELTA = sp.Symbol("delta", positive=True)
 @hypothesis("a best response", "The learner plays mirror descent against a best response.")
 def best_response(study: Premises) -> Verdict:
     return proof(
-        study.match.against_best_response, "the theorem is about play against a best response"
+        study.match.against_best_response,
+        "the theorem is about mirror descent against a best response",
     )
 
 

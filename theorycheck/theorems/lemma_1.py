@@ -16,7 +16,8 @@ def _check(path: Path) -> None:
         if path.has_underflowed(k) or path.has_underflowed(k + 1):
             continue
         left = eta * path.responses(k) @ (path.x(k) - points).T
-        right = divergences[k] - divergences[k + 1] + coefficient * eta**2
+        with np.errstate(invalid="ignore"):
+            right = divergences[k] - divergences[k + 1] + coefficient * eta**2
         path.require("Lemma 1 (left side minus right side)", k, _least_excess(left - right), 0)
 
 

@@ -48,9 +48,17 @@ class Path:
     def measured(self, measure: measures.Measure) -> np.ndarray:
         return np.array(list(map(measure, self.played)))
 
+    def shortfall(self, k: int) -> float:
+        """How much less than a best response the opponent got."""
+        one = self.played[k]
+        found = (one.x @ one.matrix).max() - one.x @ one.matrix @ one.y
+        return found if found > _TOLERANCE * abs(one.matrix).max() else 0.0
+
     def responses(self, k: int) -> np.ndarray:
-        """The loss vector of every pure best response."""
+        """The loss vector of every pure best response; or that which was met, if it was none."""
         matrix = self.played[k].matrix
+        if self.shortfall(k):
+            return (matrix @ self.played[k].y)[None]
         payoffs = self.x(k) @ matrix
         return matrix.T[payoffs >= payoffs.max() - _TOLERANCE * abs(matrix).max()]
 
@@ -111,15 +119,21 @@ class _OwnStep(BestResponse):
 def path_of(family: Family, match: Match, count: int, step: UserStep | None = None) -> Path:
     """That of the simulator, or of the user's `step`."""
     learner, c = match.learner, family.c
-    if not match.against_best_response or learner.mirror.sigma is None:
-        raise InputError("the inequalities need a strongly convex ψ and a best-responding opponent")
+    if learner.mirror.sigma is None:
+        raise InputError("the inequalities need a strongly convex ψ")
+    if match.responder is None and not match.has_own_class:
+        raise InputError("the inequalities need mirror descent and a responding opponent")
     first = starting_round(c, learner)
     if step is None:
         result = run(c, match, Plan(first + count - 1, series=True, checked=False))
-        assert result.strategies is not None
-        first, later = result.first_round, iter([*result.strategies[1:], result.x])
-        count = len(result.strategies)
+        assert result.series is not None
+        first, later = result.first_round, iter([*result.series.strategies[1:], result.x])
+        count = len(result.series.gaps)
     player = _OwnStep(step or (lambda x, matrix, eta: next(later)))
     rounds = rounds_of(c, learner.schedule, range(first, first + count))
     played = list(loop.play(player, player, np.array(learner.start, float), rounds))
-    return Path(family=family, mirror=learner.mirror, played=played, own=step is not None)
+    if step is None and result.series is not None:
+        replies = result.series.mixed_replies(c.shape[1])
+        played = [one._replace(y=y) for one, y in zip(played, replies)]
+    is_own = step is not None or learner.own is not None
+    return Path(family=family, mirror=learner.mirror, played=played, own=is_own)

@@ -36,7 +36,7 @@ class Standing:
 def standing(match: Match, family: FamilyAnalysis) -> Standing:
     mirror, point = match.learner.mirror, family.limit.point
     if not match.against_best_response:
-        return _open("the theorem is about play against a best response")
+        return _open("the theorem is about mirror descent against a best response")
     if mirror.sigma is None:
         return _open(f"ψ″ = {pretty(mirror.curvature)} is not shown to stay above 0")
     if point is None:

@@ -61,6 +61,7 @@ class Search:
     games: tuple[str, ...] | None = None
     schedules: tuple[str, ...] | None = None
     methods: tuple[str, ...] = ("pgd", "hedge")
+    opponents: tuple[dict[str, object], ...] = ()
     beyond: bool = False
 
 

@@ -9,9 +9,9 @@ import sympy as sp
 
 from theorycheck.dynamics.blocks import Game
 from theorycheck.dynamics.kernels.fast.brackets import Brackets
-from theorycheck.dynamics.kernels.fast.values import Values
+from theorycheck.dynamics.kernels.fast.engine import float_engine
+from theorycheck.dynamics.kernels.fast.values import baseline
 from theorycheck.dynamics.match import Match
-from theorycheck.dynamics.run import float_engine
 from theorycheck.families.terms import Sum
 
 Steps = Callable[[np.ndarray], np.ndarray]
@@ -30,9 +30,16 @@ class Score:
 
 class Course:
     def __init__(self, c: Sum, match: Match, level: float, rounds: int) -> None:
-        self.game = Game(c, sp.S.One, distinct_columns=match.against_best_response)
+        opposing, self.share_steps = (
+            None if match.share_steps else match.opposing,
+            match.share_steps,
+        )
+        self.game = Game(c, sp.S.One, match.has_pure_responses, opposing)
         self.level, self.first, self.rounds = level, c.first_round, rounds
-        self.engine, self.values = float_engine(self.game, match, self.first), Values(self.game)
+        self.engine, self.values = (
+            float_engine(self.game, match, self.first),
+            baseline(self.game, match),
+        )
         self.kept: dict[int, Brackets] = {}
         self.room = _ROOM
 
@@ -58,7 +65,8 @@ class Course:
         for brackets in self._blocks(horizon):
             block, last = brackets.block, brackets.block.last
             eta = steps(np.arange(block.first, last + 1))
-            worst = self.engine.worst(replace(block, eta=eta))
+            opposing = eta if self.share_steps else block.opposing
+            worst = self.engine.measured(replace(block, eta=eta, opposing=opposing))
             if (above := next(brackets.above(worst, self.level), None)) is not None:
                 stays_from = block.first + above + 1
                 if 2 * last > horizon:

@@ -11,7 +11,7 @@ from random import Random
 from theorycheck.tuning.course import SHORTEST, Score
 from theorycheck.tuning.spaces import Point, Space
 
-_GROWTH, _PARENTS = 4, 4
+_GROWTH, _PARENTS, _SEEDS = 4, 4, 40
 # On a horizon that is too short to tell, and on the one that decides.
 _SCOUTS, _MOST_TRIALS = 60, 600
 
@@ -27,6 +27,7 @@ class Search:
     overhead: float
     report: Callable[[int], None]
     scores: dict[Point, float] = field(default_factory=dict)
+    seeds: list[Point] = field(default_factory=list)
     tried: int = 0
     random: Random = field(default_factory=lambda: Random(0))
 
@@ -35,7 +36,8 @@ class Search:
 
     def run(self) -> list[Point]:
         """The points of the last horizon, best first."""
-        horizon, points = min(SHORTEST, self.rounds), self.space.seeds(self.random)
+        self.seeds = self.space.seeds(self.random)
+        horizon, points = min(SHORTEST, self.rounds), self.seeds[:_SEEDS]
         while points:
             self.scores = {}
             for point in points:
@@ -76,5 +78,8 @@ class Search:
             parent = parents[int(len(parents) * self.random.random() ** 2)]
             reach = self.random.choice((0.05, 0.15, 0.4, 0.4, 1.0))
             point = self.space.near(parent, reach, min(self.scores[parent], horizon), self.random)
+            # What is best early may be a dead end, so strangers are tried until the gap is kept.
+            if not self._is_reached(horizon) and self.random.random() < 0.3:
+                point = self.random.choice(self.seeds)
             if point is not None and point not in self.scores:
                 self._try(point, horizon)

@@ -68,7 +68,8 @@ class Axis:
 
     def drawn(self, random: Random) -> float:
         if (unit := self._unit) is None:
-            return self._kept(random.uniform(self.low, self.high), random)
+            beyond = (self.high - self.low) / 4  # so that the ends are drawn too
+            return self._kept(random.uniform(self.low - beyond, self.high + beyond), random)
         ends = max(self.low, min(-1e3, self.high * 1e3)), min(self.high, max(1e3, self.low * 1e3))
         return self._kept(unit * sinh(random.uniform(*(asinh(x / unit) for x in ends))), random)
 
@@ -100,7 +101,7 @@ class Parameters:
             for _ in range(600):
                 yield tuple(axis.drawn(random) for axis in self.axes.values())
 
-        return [point for point, _ in zip(filter(self._allows, drawn()), range(24))]
+        return [point for point, _ in zip(filter(self._allows, drawn()), range(100))]
 
     def near(self, point: Point, reach: float, pivot: float, random: Random) -> Point | None:
         moved = tuple(

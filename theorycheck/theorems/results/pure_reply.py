@@ -33,12 +33,13 @@ def finite_psi(study: Premises) -> Verdict:
 
 @hypothesis(
     "a pure reply with a margin",
-    "C_t is of order 1, and tends to a game with a strict saddle point in row u; or it is a "
-    "multiple of one game, whose value is that of a constant column. Against u, or some strategy "
-    "u, each other column pays less than the value by more than limsup K_t/λ_t, or has its least "
-    "entry in u.",
+    "Responses are pure. C_t is of order 1, and tends to a game with a strict saddle point in row "
+    "u; or it is a multiple of one game, whose value is that of a constant column. Against u, or "
+    "some strategy u, each other column pays less than the value by more than limsup K_t/λ_t, or "
+    "has its least entry in u.",
 )
 def pure_reply(study: Premises) -> Verdict:
+    require(study.match.has_pure_responses, "the responses are not pure")
     games = facts.games(study)
     require(facts.magnitude(study) == ONE, "the game is not of order 1")
     limit = games.common_limit

@@ -14,6 +14,7 @@ from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.witnesses import witnesses
 from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, proof, unknown
+from theorycheck.dynamics.match import Responder
 from theorycheck.dynamics.measures import gap
 from theorycheck.families.prove.bases import firm_solution
 from theorycheck.formula.nodes import t
@@ -60,10 +61,11 @@ def _is_restless(limit: NashSet) -> bool:
 
 @hypothesis(
     "a mixed equilibrium",
-    "C_t = Θ(a_t). Each limit game of C_t/a_t has one optimal strategy, and no best column is "
-    "constant on the rows that it uses.",
+    "Responses are pure, and C_t = Θ(a_t). Each limit game of C_t/a_t has one optimal strategy, "
+    "and no best column is constant on the rows that it uses.",
 )
 def mixed(study: Premises) -> Verdict:
+    facts.require(study.match.has_pure_responses, "a mixed response may leave the learner at rest")
     return proof(True, f"the equilibrium is mixed and keeps still{up_to(_restlessness(study))}")
 
 
@@ -98,6 +100,7 @@ def too_long(study: Premises) -> Verdict:
 
 def floor_under_the_gap(study: Premises) -> Scale:
     """Under a regular schedule, the larger of two gaps in a row is always of this order or more."""
+    facts.require(study.match.responder == Responder(), "the responses are not pure and best")
     move = _move(study, facts.step(study))
     facts.require(facts.is_below(_restlessness(study), move), "the equilibrium moves too fast")
     return facts.magnitude(study) * move

@@ -13,8 +13,8 @@ class Brackets:
 
     def __init__(self, values: Values, block: Block) -> None:
         self.values, self.block = values, block
-        self.centre, self.radius = np.empty(len(block)), np.zeros(len(block))
-        for phase in range(min(values.period, len(block))):
+        self.centre, self.radius = np.zeros(len(block)), np.zeros(len(block))
+        for phase in range(min(values.period, len(block)) * values.moves):
             same = slice(phase, None, values.period)
             rounds = range(len(block))[same]
             anchor = rounds[len(rounds) // 2]

@@ -35,7 +35,10 @@ def compiled(function: Callable[P, R], variant: str = "", keep: bool = True) -> 
     return dispatcher
 
 
-def compiled_for(mirror: MirrorMap, function: Callable[P, R], variant: str = "") -> Callable[P, R]:
-    """A loop around the mirror's step. Generated steps differ, so those are not kept on disk."""
-    kind = type(mirror)
-    return compiled(function, kind.__name__ + variant, keep=kind is not MirrorMap)
+def compiled_for(
+    mirrors: tuple[MirrorMap, ...], function: Callable[P, R], variant: str
+) -> Callable[P, R]:
+    """A loop around the mirrors' steps. Generated steps differ, so those are not kept on disk."""
+    kinds = list(map(type, mirrors))
+    names = "".join(kind.__name__ for kind in kinds)
+    return compiled(function, names + variant, keep=MirrorMap not in kinds)

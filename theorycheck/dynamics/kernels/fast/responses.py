@@ -1,4 +1,4 @@
-"""The compiled loop of mirror descent against a best response.
+"""The compiled loop of a learner against a best response.
 
 In a large game, finding the best column is nearly all the work. So payoffs are first estimated in
 float32, from how far the strategy has moved since an anchor, with a rigorous error bound (Lemma
@@ -12,8 +12,10 @@ import numpy as np
 
 from theorycheck.dynamics.blocks import Arrays
 from theorycheck.dynamics.kernels.fast.compiling import compiled_for
+from theorycheck.dynamics.kernels.fast.record import Record, note_column, note_row
 from theorycheck.dynamics.mirrors.arithmetic import shared
 from theorycheck.dynamics.mirrors.maps import MirrorMap
+from theorycheck.dynamics.rules import Rule, State, look_ahead
 
 _SCREEN_FROM = 600
 _ANCHOR_EVERY = 256
@@ -42,11 +44,18 @@ def workspace(matrices: np.ndarray) -> tuple:
 @shared
 def column(game: Arrays, r: int, j: int, g: np.ndarray) -> None:
     """The losses that column j inflicts in round r of the block."""
-    _, transposed, weights, extra, extra_weight = game
     for i in range(len(g)):
-        g[i] = extra_weight[r] * extra[r, i, j] if len(extra) else 0.0
+        g[i] = 0.0
+    _add_column(game, r, j, 1.0, g)
+
+
+@shared
+def _add_column(game: Arrays, r: int, j: int, share: float, g: np.ndarray) -> None:
+    _, transposed, weights, extra, extra_weight = game
+    for i in range(len(g) if len(extra) else 0):
+        g[i] += share * extra_weight[r] * extra[r, i, j]
     for k in range(len(weights)):
-        weight = weights[k, r]
+        weight = share * weights[k, r]
         for i in range(len(g)):
             g[i] += weight * transposed[k, j, i]
 
@@ -122,61 +131,114 @@ def _estimate(
     return (error + _CONVERSIONS) * unit + _DOUBLE_ROUNDING * (len(x) + len(weights) + 8) * scale
 
 
+@shared
+def _best(
+    game: Arrays,
+    r: int,
+    scale: float,
+    reach: float,
+    x: np.ndarray,
+    space: tuple[np.ndarray, ...],
+    payoffs: np.ndarray,
+) -> tuple[int, float, float]:
+    """The best column, its payoff and the runner-up's. All within `reach` of it are exact."""
+    matrices, _, weights, extra, extra_weight = game
+    screen = len(x) * len(payoffs) >= _SCREEN_FROM and not len(extra)
+    first, last, threshold = 0, len(payoffs), -1e300
+    if screen:
+        if r % _ANCHOR_EVERY == 0:
+            _anchor(matrices, x, space)
+        error = _estimate(weights, r, scale + 1e-300, x, space, payoffs)
+        for j in range(len(payoffs)):
+            threshold = max(threshold, payoffs[j])
+        threshold -= 2 * error + reach
+        first, last = last, first
+        for j in range(len(payoffs)):
+            first = min(first, j if payoffs[j] >= threshold else len(payoffs))
+            last = max(last, j + 1 if payoffs[j] >= threshold else 0)
+    elif len(extra):
+        payoffs[:] = 0
+        for i in range(len(x)):
+            weight = x[i] * extra_weight[r]
+            if weight != 0:
+                for j in range(len(payoffs)):
+                    payoffs[j] += weight * extra[r, i, j]
+    best, top, second = 0, -1e300, -1e300
+    for j in range(max(first, 0), last):
+        if not screen or payoffs[j] >= threshold:
+            payoff = payoffs[j] = _payoff(game, r, j, x) + (payoffs[j] if len(extra) else 0.0)
+            second = max(second, min(top, payoff))
+            best = j if payoff > top else best
+            top = max(top, payoff)
+    return best, top, second
+
+
+@shared
+def _tied(payoffs: np.ndarray, bar: float, response: np.ndarray) -> None:
+    """A response is a count, and then as many columns as it has room for."""
+    count = 0
+    for j in range(len(payoffs)):
+        if payoffs[j] >= bar and count + 1 < len(response):
+            count += 1
+            response[count] = j
+    response[0] = count
+
+
+@shared
+def _loss(game: Arrays, r: int, response: np.ndarray, g: np.ndarray) -> None:
+    for i in range(len(g)):
+        g[i] = 0.0
+    for at in range(response[0]):
+        _add_column(game, r, response[at + 1], 1 / response[0], g)
+
+
 @cache
-def response_loop(mirror: MirrorMap) -> Callable[..., int]:
-    step = mirror.step
+def response_loop(mirror: MirrorMap, rule: Rule) -> Callable[..., int]:
+    step, update, looks = mirror.step, rule.update, rule.looks_ahead
 
     def respond(
         game: Arrays,
-        eta: np.ndarray,
-        scale: np.ndarray,
-        forced: np.ndarray,
-        guard: float,
-        player: tuple[np.ndarray, ...],
+        rounds: tuple[np.ndarray, np.ndarray, np.ndarray],
+        margins: tuple[float, float],
+        row: State,
         constants: np.ndarray,
-        space: tuple[np.ndarray, ...],
-        record: tuple[np.ndarray, ...],
+        room: tuple[tuple[np.ndarray, ...], np.ndarray, np.ndarray],
+        done: int,
+        record: Record,
     ) -> int:
-        """Play a block; return the first round in it whose margin is within `guard`, or −1."""
-        matrices, _, weights, extra, extra_weight = game
-        (x, dual, g, payoffs), (worst, chosen, trail) = player, record
-        close, screen = -1, len(x) * len(payoffs) >= _SCREEN_FROM and not len(extra)
+        """Play a block; return the first round in it whose margin is within `guard`, or −1.
+
+        `past` is a ring of the latest responses, and `done` counts the rounds before.
+        """
+        (eta, scale, forced), (guard, tie), (space, payoffs, past) = rounds, margins, room
+        close, delay = -1, len(past) - 1
         for r in range(len(eta)):
-            first, last, threshold = 0, len(payoffs), -1e300
-            if screen:
-                if r % _ANCHOR_EVERY == 0:
-                    _anchor(matrices, x, space)
-                error = _estimate(weights, r, scale[r] + 1e-300, x, space, payoffs)
-                for j in range(len(payoffs)):
-                    threshold = max(threshold, payoffs[j])
-                threshold -= 2 * error + guard * scale[r]
-                first, last = last, first
-                for j in range(len(payoffs)):
-                    first = min(first, j if payoffs[j] >= threshold else len(payoffs))
-                    last = max(last, j + 1 if payoffs[j] >= threshold else 0)
-            elif len(extra):
-                payoffs[:] = 0
-                for i in range(len(x)):
-                    weight = x[i] * extra_weight[r]
-                    if weight != 0:
-                        for j in range(len(payoffs)):
-                            payoffs[j] += weight * extra[r, i, j]
-            best, top, second = 0, -1e300, -1e300
-            for j in range(max(first, 0), last):
-                if not screen or payoffs[j] >= threshold:
-                    payoff = _payoff(game, r, j, x) + (payoffs[j] if len(extra) else 0.0)
-                    second = max(second, min(top, payoff))
-                    best = j if payoff > top else best
-                    top = max(top, payoff)
+            reach = (guard + tie) * scale[r]
+            best, top, second = _best(game, r, scale[r], reach, row.x, space, payoffs)
             if close < 0 and top - second < guard * scale[r]:
                 close = r
             best = forced[r] if len(forced) else best
-            worst[r], chosen[r] = top, best
-            if len(trail):
-                for i in range(len(x)):
-                    trail[r, i] = x[i]
-            column(game, r, best, g)
-            step(x, dual, g, eta[r], constants)
+            record.worst[r], record.columns[r] = top, best
+            if delay or (tie > 0 and second >= top - reach):
+                fresh = past[(done + r) % len(past)]
+                fresh[0], fresh[1] = 1, best
+                if tie > 0 and second >= top - reach:
+                    _tied(payoffs, top - reach, fresh)
+                met = past[max(done + r - delay, 0) % len(past)]
+                _loss(game, r, met, row.loss)
+                for at in range(met[0]):
+                    note_column(record, r, met[at + 1], 1 / met[0])
+            else:
+                column(game, r, best, row.loss)
+                note_column(record, r, best, 1.0)
+            note_row(record, r, row.x, row.loss)
+            if looks:
+                look_ahead(step, row, eta[r], constants)
+                if not delay:
+                    top = _best(game, r, scale[r], reach, row.x, space, payoffs)[1]
+                    _tied(payoffs, top - reach, past[0])
+                    _loss(game, r, past[0], row.loss)
+            update(step, row, eta[r], constants)
         return close
 
-    return compiled_for(mirror, respond)
+    return compiled_for((mirror,), respond, update.__name__)

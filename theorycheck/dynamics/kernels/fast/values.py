@@ -11,6 +11,7 @@ import numpy as np
 from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.dynamics.kernels.fast.compiling import compiled
 from theorycheck.dynamics.kernels.fast.pivoting import Basis, equalisers, optimal_basis
+from theorycheck.dynamics.match import Match
 from theorycheck.games.matrix import Matrix
 from theorycheck.games.solve import solve_game
 
@@ -45,7 +46,7 @@ class Solver:
     def opponent(self, weights: np.ndarray) -> np.ndarray:
         """A strategy of the opponent, optimal up to rounding, for these weights of the matrices."""
         nothing, scale = np.empty(0), abs(weights).sum(keepdims=True)
-        block = Block(1, weights[:, None], nothing, nothing, np.ones(1), scale, 0.0, ())
+        block = Block(1, weights[:, None], nothing, nothing, np.ones(1), nothing, scale, 0.0, ())
         self.values(block, np.zeros(1, int))
         return self.y
 
@@ -97,6 +98,8 @@ class Solver:
 
 
 class Values:
+    moves = True
+
     def __init__(self, game: Game) -> None:
         self.game = game
         self.period = game.period if game.period <= _PHASES else 1
@@ -151,6 +154,26 @@ class Values:
                 best, ceilings[top] = max(best, gaps[-1].max()), -1e301
                 size = 1 if len(solved) < 6 else 2 * size
         return np.concatenate(solved), np.concatenate(gaps)
+
+
+class Zeros(Values):
+    """The baseline of a measure that needs no value."""
+
+    moves = False
+
+    def values(self, block: Block, rounds: np.ndarray) -> np.ndarray:
+        return np.zeros(len(rounds))
+
+    def leaders(
+        self, block: Block, worst: np.ndarray, best: float, slack: float
+    ) -> tuple[np.ndarray, np.ndarray]:
+        rounds = np.flatnonzero(worst >= worst.max() - max(slack, 0))
+        return rounds, worst[rounds]
+
+
+def baseline(game: Game, match: Match) -> Values:
+    """What is taken off the worst payoffs to give the measure."""
+    return Zeros(game) if match.measure == "duality-gap" else Values(game)
 
 
 @compiled

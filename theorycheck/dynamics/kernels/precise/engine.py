@@ -1,20 +1,36 @@
 """Runs to a given number of digits. Float64 only points out the rounds whose gap may be largest."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import log2
 
 import numpy as np
 from mpmath import mpf
 
 from theorycheck.dynamics.blocks import Block, Game
-from theorycheck.dynamics.kernels.fast.values import FLOOR, Values
+from theorycheck.dynamics.kernels.fast.values import FLOOR, baseline
+from theorycheck.dynamics.kernels.precise.plain import PlainPath
 from theorycheck.dynamics.kernels.precise.responses import GUARD_BITS, ResponsePath
 from theorycheck.dynamics.kernels.precise.rounds import Round
-from theorycheck.dynamics.kernels.precise.selfplay import SelfPlayPath
 from theorycheck.dynamics.kernels.precise.values import PreciseValues
 from theorycheck.dynamics.match import Match
 from theorycheck.dynamics.mirrors import steps
-from theorycheck.dynamics.played import Certainty, Path, Played
+from theorycheck.dynamics.played import Certainty, Path, Played, Series, Totals
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trace:
+    """A block as it was played. Precise numbers are formed on demand, for one round at a time.
+    In float64 there are both strategies, and V_t(x_t) to within `error`."""
+
+    rounds: list[Round]
+    x: Callable[[int], np.ndarray]
+    y: Callable[[int], np.ndarray]
+    exact_worst: Callable[[int], mpf]
+    trail: np.ndarray
+    replies: np.ndarray
+    worst: np.ndarray
+    error: float
 
 
 class PreciseEngine:
@@ -22,30 +38,37 @@ class PreciseEngine:
 
     def __init__(self, game: Game, match: Match, digits: int, series: bool) -> None:
         self.game, self.match, self.digits, self.series = game, match, digits, series
-        self.screen, self.values = Values(game), PreciseValues()
+        self.screen, self.values = baseline(game, match), PreciseValues()
+        self.totals, self.sum_of_x = Totals.none(game.shape), np.zeros(game.shape[0], object)
+
+    def _measured(self, block: Block, trace: Trace) -> tuple[Callable[[int], mpf], np.ndarray]:
+        """The measure plus its baseline, precisely and in float64."""
+        if self.match.measure == "gap":
+            return trace.exact_worst, trace.worst
+        found = []
+        for r, round_ in enumerate(trace.rounds):
+            if self.match.measure == "average-gap":
+                self.sum_of_x = trace.x(r) + self.sum_of_x
+                found.append(max((self.sum_of_x / (self.totals.rounds + r + 1)) @ round_))
+            else:
+                found.append(trace.exact_worst(r) - min(round_ @ trace.y(r)))
+        return found.__getitem__, np.array(found, float)
 
     def _played(
-        self,
-        block: Block,
-        best: mpf,
-        rounds: list[Round],
-        worst: np.ndarray,
-        error: float,
-        exact_worst: Callable[[int], mpf],
-        path: Path,
-        certainty: Certainty,
-        strategies: list,
+        self, block: Block, best: mpf, trace: Trace, path: Path, certainty: Certainty
     ) -> Played:
-        mp = rounds[0].game.mp
+        rounds, mp = trace.rounds, trace.rounds[0].game.mp
         sizes = [round_.unscaled(1 << round_.game.bits) for round_ in (rounds[0], rounds[-1])]
         floor = max(*sizes, block.scale.max()) * mp.mpf(10) ** -(self.digits + 10)
+        measured, worst = self._measured(block, trace)
+        self.totals += Totals.of(trace.trail, trace.replies, self.game.losses(block, trace.replies))
 
         def gap(r: int) -> mpf:
-            found = exact_worst(r) - self.values.value(rounds[r])
-            noise = rounds[r].unscaled(1 << 48)
-            return found if found > noise else mp.zero
+            value = 0 if self.match.measure == "duality-gap" else self.values.value(rounds[r])
+            found = measured(r) - value
+            return found if found > rounds[r].unscaled(1 << 48) else mp.zero
 
-        slack = 2 * (error + FLOOR) * block.scale.max() + 1e-290
+        slack = 2 * (trace.error + FLOOR) * block.scale.max() + 1e-290
         candidates = np.arange(len(block))
         if not self.series:
             candidates, near = self.screen.leaders(block, worst, float(best), slack)
@@ -62,15 +85,28 @@ class PreciseEngine:
             gap=gap,
             doubt=slack,
             certainty=certainty,
+            totals=self.totals,
+            series=self._series(block, trace, gaps) if self.series else None,
+        )
+
+    def _series(self, block: Block, trace: Trace, gaps: list[mpf]) -> Series:
+        precise, places = trace.rounds[0].game, range(len(block))
+        offsets = [precise.number(*pair) for pair in precise.evaluate(self.game.offset, block)]
+        xs, ys = (np.array(list(map(side, places)), object) for side in (trace.x, trace.y))
+        payoffs = [precise.mp.fdot(x, round_ @ y) for x, round_, y in zip(xs, trace.rounds, ys)]
+        return Series(
             gaps=np.array(gaps, object),
-            strategies=np.array(strategies if self.series else [], object),
+            strategies=xs,
+            payoffs=np.array(payoffs, object) + offsets,
+            values=np.array(list(map(self.values.value, trace.rounds)), object) + offsets,
+            replies=self.game.as_played(ys),
         )
 
 
 class PreciseResponses(PreciseEngine):
     def __init__(self, game: Game, match: Match, digits: int, series: bool) -> None:
         super().__init__(game, match, digits, series)
-        self.path = ResponsePath(game, match.learner, digits)
+        self.path = ResponsePath(game, match, digits)
 
     def play(self, block: Block, best: mpf) -> Played:
         stretch = self.path.play(block)
@@ -79,21 +115,29 @@ class PreciseResponses(PreciseEngine):
         def worst(r: int) -> mpf:
             return mp.fdot(stretch.states[r].point, stretch.rounds[r].column(stretch.columns[r]))
 
-        return self._played(
-            block,
-            best,
-            stretch.rounds,
-            stretch.worst,
-            stretch.error,
-            worst,
-            path=Path(x=np.array(state.point, object), dual=state.dual, columns=stretch.columns),
-            certainty=Certainty(self.path.certain_until, block.last, self.path.ties),
-            strategies=[before.point for before in stretch.states] if self.series else [],
+        replies = np.zeros((len(block), self.game.shape[1]))
+        for r, met in enumerate(stretch.met):
+            for j in met:
+                replies[r, j] = 1 / len(met)
+        trace = Trace(
+            rounds=stretch.rounds,
+            x=lambda r: np.array(stretch.states[r].point, object),
+            y=lambda r: (
+                (replies[r] > 0).astype(int).astype(object) * (mp.one / len(stretch.met[r]))
+            ),
+            exact_worst=worst,
+            trail=np.array([before.floats for before in stretch.states]),
+            replies=replies,
+            worst=stretch.worst,
+            error=stretch.error,
         )
+        path = Path(x=np.array(state.point, object), dual=state.dual, columns=stretch.columns)
+        certainty = Certainty(self.path.certain_until, block.last, self.path.ties)
+        return self._played(block, best, trace, path, certainty)
 
 
-class PreciseSelfPlay(PreciseEngine):
-    """Self-play may be chaotic. A coarser copy runs alongside, and where the two part, the run is
+class PrecisePlain(PreciseEngine):
+    """Play may be chaotic. A coarser copy runs alongside, and where the two part, the run is
     played again at twice the precision, up to a cap."""
 
     def __init__(self, game: Game, match: Match, digits: int, series: bool) -> None:
@@ -105,7 +149,7 @@ class PreciseSelfPlay(PreciseEngine):
         self._replay()
 
     def _replay(self) -> None:
-        self.paths = [SelfPlayPath(self.game, self.match, self.bits - less) for less in (0, 48)]
+        self.paths = [PlainPath(self.game, self.match, self.bits - less) for less in (0, 48)]
         for piece in self.history:
             for path in self.paths:
                 path.play(self.game.block(*piece))
@@ -113,8 +157,8 @@ class PreciseSelfPlay(PreciseEngine):
     def play(self, block: Block, best: mpf) -> Played:
         while True:
             (path, coarse), doubt = self.paths, self.doubt
-            record = path.play(block)
-            solved = steps.miss(path.constants) * 10 ** (self.digits + 10) < 1
+            rounds, played = path.play(block)
+            solved = path.miss * 10 ** (self.digits + 10) < 1
             if doubt is None:
                 coarse.play(block)
                 if solved and abs(path.strategies - coarse.strategies).max() * 10**self.digits < 1:
@@ -127,16 +171,27 @@ class PreciseSelfPlay(PreciseEngine):
             self.bits *= 2
             self._replay()
         self.history.append((block.first, len(block)))
-        rounds, strategies, worst, duality = map(list, zip(*record))
-        certain = block.last if self.doubt is None else self.doubt - 1
-        return self._played(
-            block,
-            best,
-            rounds,
-            np.array(worst, float),
-            block.error,
-            worst.__getitem__,
-            path=Path(x=path.row.x.copy(), y=path.column.x.copy(), duality_gap=max(duality)),
-            certainty=Certainty(certain, block.last),
-            strategies=strategies,
+        worst = [max(one.x @ one.matrix) for one in played]
+        trace = Trace(
+            rounds=rounds,
+            x=lambda r: played[r].x,
+            y=lambda r: played[r].y * path.precise.mp.one,
+            exact_worst=worst.__getitem__,
+            trail=np.array([one.x for one in played], float),
+            replies=np.array([one.y for one in played], float),
+            worst=np.array(worst, float),
+            error=block.error,
         )
+        end = Path(x=path.pair.x)
+        if (y := path.pair.y) is not None:
+            duality = max(top - min(one.matrix @ one.y) for top, one in zip(worst, played))
+            end = Path(x=end.x, y=y, duality_gap=duality)
+        certainty = Certainty(block.last if self.doubt is None else self.doubt - 1, block.last)
+        return self._played(block, best, trace, end, certainty)
+
+
+def precise_engine(
+    game: Game, match: Match, digits: int, series: bool
+) -> PreciseResponses | PrecisePlain:
+    kind = PreciseResponses if match.responder and match.opposing is None else PrecisePlain
+    return kind(game, match, digits, series)

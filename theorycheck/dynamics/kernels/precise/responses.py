@@ -6,6 +6,7 @@ coarser than that. Otherwise the path is played again at twice the precision, up
 which the round is reported.
 """
 
+from collections import deque
 from dataclasses import dataclass
 from math import log2
 
@@ -15,7 +16,7 @@ import sympy as sp
 from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.dynamics.kernels.precise.rounds import PreciseGame, Round
 from theorycheck.dynamics.kernels.precise.states import MirrorState, State, first_state
-from theorycheck.dynamics.match import Player
+from theorycheck.dynamics.match import Match, Responder
 from theorycheck.dynamics.mirrors import steps
 
 GUARD_BITS = 120
@@ -28,17 +29,21 @@ class _TooCoarse(Exception):
 
 @dataclass
 class Stretch:
-    """For each round of a block: the state before it, the column, and V_t(x_t) within `error`."""
+    """For each round of a block: the state before it, the best column, those `met` after the
+    delay, and V_t(x_t) within `error`."""
 
     rounds: list[Round]
     states: list[State]
     columns: np.ndarray
+    met: list[list[int]]
     worst: np.ndarray
     error: float
 
 
 class ResponsePath:
-    def __init__(self, game: Game, learner: Player, digits: int) -> None:
+    def __init__(self, game: Game, match: Match, digits: int) -> None:
+        assert isinstance(match.opponent, Responder)
+        learner, self.opponent = match.learner, match.opponent
         self.game, self.learner, self.wanted = game, learner, int(digits * log2(10))
         formulas = [learner.schedule, learner.mirror.psi, *(t.coefficient for t in game.terms)]
         typed = [max(abs(n.p), n.q) for f in formulas for n in f.atoms(sp.Rational)]
@@ -51,6 +56,7 @@ class ResponsePath:
     def _reset(self, bits: int) -> None:
         self.precise = PreciseGame(self.game, bits)
         self.state = first_state(self.precise, self.learner)
+        self.waiting: deque[list[int]] = deque(maxlen=self.opponent.delay + 1)
         self.ties, self.travel, self.fineness = 0, 1.0, float(self.typed)
 
     @property
@@ -98,7 +104,7 @@ class ResponsePath:
         weights = np.ascontiguousarray(block.weights.T)
         stepped = weights * block.eta[:, None]
         by_column = game.matrices.transpose(2, 0, 1)
-        state, states, columns, worst = self.state, [], [], []
+        state, states, columns, met, worst = self.state, [], [], [], []
         for r, round_ in enumerate(rounds):
             payoffs = weights[r].dot(state.floats.dot(flat).reshape(terms, n))
             if game.sampled:
@@ -107,22 +113,28 @@ class ResponsePath:
             top = max(listed)
             j, bar = listed.index(top), top - guards[r]
             listed[j] = -np.inf
+            best = [j]
             if max(listed) >= bar:
-                j = self._settle(state, round_, np.flatnonzero(payoffs >= bar), block.first + r)
-            move = None
+                best = self._settle(state, round_, np.flatnonzero(payoffs >= bar), block.first + r)
+            columns.append(best[0])
+            self.waiting.append(best if self.opponent.uniform else best[:1])
+            due, move = self.waiting[0], None
             if state.relative:
-                move = stepped[r].dot(by_column[j])
+                parts = by_column[due[0]] if len(due) == 1 else by_column[due].mean(axis=0)
+                move = stepped[r].dot(parts)
                 if game.sampled:
-                    move += block.eta[r] * block.extra_weight[r] * block.extra[r, :, j]
+                    move += (
+                        block.eta[r] * block.extra_weight[r] * block.extra[r][:, due].mean(axis=1)
+                    )
             states.append(state)
-            columns.append(j)
+            met.append(due)
             worst.append(top)
-            state = state.after(round_, j, move)
+            state = state.after(round_, due, move)
             if isinstance(state, MirrorState):
                 self._check_step(state, block.first + r)
         self.state = state
         _ = state.point
-        return Stretch(rounds, states, np.array(columns), np.array(worst), error)
+        return Stretch(rounds, states, np.array(columns), met, np.array(worst), error)
 
     def _check_step(self, state: MirrorState, t: int) -> None:
         """The step must keep the digits wanted, and float64's, by which columns are picked."""
@@ -130,28 +142,30 @@ class ResponsePath:
             self._need_more(t)
             raise steps.unsolved(t)
 
-    def _settle(self, state: State, round_: Round, close: np.ndarray, t: int) -> int:
+    def _settle(self, state: State, round_: Round, close: np.ndarray, t: int) -> list[int]:
+        """The best columns."""
         mp, bits = self.precise.mp, self.precise.bits
         noise = mp.ldexp(self.travel, 24 - bits)
         if isinstance(state, MirrorState):
             noise += self.travel * steps.miss(state.constants)
         x = [w if state.relative or w > noise else 0 for w in state.point]
-        best = int(close[0])
+        best = [int(close[0])]
         for j in close[1:].tolist():
             parts, size = [], mp.zero
             for (mantissa, exponent), part in round_.terms:
-                for weight, difference in zip(x, part.column(j) - part.column(best)):
+                for weight, difference in zip(x, part.column(j) - part.column(best[0])):
                     if weight and difference:
                         entry = self.precise.number(mantissa * difference, exponent - bits)
                         parts.append(weight * entry)
                         size += abs(parts[-1] if state.relative else entry)
             margin, small = mp.fsum(parts), mp.ldexp(size, -bits // 2)
             if abs(margin) > noise * size:
-                best = j if margin > 0 else best
+                best = [j] if margin > 0 else best
                 if abs(margin) < small:
                     self._need_more(None)
                 continue
             self.ties += 1
+            best.append(j)
             fine = max(self.fineness, self.precise.fineness) > bits / 3
             if (
                 parts and (fine or min(map(abs, parts)) < small)

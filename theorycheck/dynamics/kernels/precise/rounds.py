@@ -97,12 +97,37 @@ class Round:
     game: PreciseGame
     eta: tuple[int, int]
     terms: list[tuple[tuple[int, int], Part]]
+    # NumPy leaves `x @ round` to this class, so that a round serves as the plain loop's matrix.
+    __array_ufunc__ = None
 
-    def moves(self) -> list[tuple[int, Part]]:
-        """Each term's weight times the step, in fixed point."""
+    def __matmul__(self, y: np.ndarray) -> np.ndarray:
+        return self._product(y, left=False)
+
+    def __rmatmul__(self, x: np.ndarray) -> np.ndarray:
+        return self._product(x, left=True)
+
+    @cached_property
+    def _products(self) -> list[tuple[np.ndarray, bool, np.ndarray]]:
+        return []
+
+    def _product(self, vector: np.ndarray, left: bool) -> np.ndarray:
+        for earlier, side, product in self._products:
+            if earlier is vector and side == left:
+                return product
+        used = [] if left else np.flatnonzero(vector).tolist()
+        if len(used) == 1:
+            product = self.column(used[0]) * vector[used[0]]
+        else:
+            fixed = [self.game.fixed(weight) if weight else 0 for weight in vector]
+            product = np.array(list(map(self.unscaled, self.times(fixed, left))), object)
+        self._products.append((vector, left, product))
+        return product
+
+    def moves(self, shares: int) -> list[tuple[int, Part]]:
+        """Each term's weight times the step, over the number of `shares`, in fixed point."""
         mantissa, exponent = self.eta
         exponent += self.game.bits
-        return [(_shift(mantissa * m, exponent + e), part) for (m, e), part in self.terms]
+        return [(_shift(mantissa * m, exponent + e) // shares, part) for (m, e), part in self.terms]
 
     @cached_property
     def scaled(self) -> tuple[list[tuple[int, Part]], int]:

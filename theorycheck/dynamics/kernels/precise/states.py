@@ -1,6 +1,7 @@
 """The learner's state between two rounds. States never change, so a run can look back at any.
 
-`floats` is the strategy in float64, good enough to pick a column unless the call is close.
+`floats` is the strategy in float64, good enough to pick a column unless the call is close. A state
+moves on against the uniform mixture of the columns `met`.
 """
 
 from __future__ import annotations
@@ -8,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 from mpmath import mpf
@@ -31,9 +33,11 @@ class MirrorState:
         self.step, self.constants, self.point, self.dual = step, constants, point, dual
         self.floats = point.astype(float)
 
-    def after(self, round_: Round, j: int, move: np.ndarray | None) -> MirrorState:
+    def after(self, round_: Round, met: list[int], move: np.ndarray | None) -> MirrorState:
         point, dual = self.point.copy(), self.dual.copy()
-        self.step(point, dual, round_.column(j), round_.game.number(*round_.eta), self.constants)
+        columns = list(map(round_.column, met))
+        loss = columns[0] if len(met) == 1 else np.sum(columns, axis=0) / len(met)
+        self.step(point, dual, loss, round_.game.number(*round_.eta), self.constants)
         return MirrorState(self.step, self.constants, point, dual)
 
 
@@ -51,17 +55,18 @@ class HedgeState:
         weights = np.exp(self.dual)
         self.floats = weights / sum(weights.tolist())
 
-    def after(self, round_: Round, j: int, move: np.ndarray | None) -> HedgeState:
-        return HedgeState(self.game, self.dual - move, (self, j, round_.moves()))
+    def after(self, round_: Round, met: list[int], move: np.ndarray | None) -> HedgeState:
+        return HedgeState(self.game, self.dual - move, (self, met, round_.moves(len(met))))
 
     @cached_property
     def point(self) -> list:
         sums: dict[tuple, int] = defaultdict(int)
         state = self
         while len(state.source) == 3:
-            state, j, moves = state.source
+            state, met, moves = state.source
             for move, part in moves:
-                sums[part, j] += move
+                for j in met:
+                    sums[part, j] += move
         start, losses = state.source
         for (part, j), total in sums.items():
             losses = losses + total * part.column(j)
@@ -93,9 +98,9 @@ class ProjectionState:
         places = game.bits - 62
         self.floats = self.dual = np.array([w >> places for w in weights]) / 2.0**62
 
-    def after(self, round_: Round, j: int, move: np.ndarray | None) -> ProjectionState:
+    def after(self, round_: Round, met: list[int], move: np.ndarray | None) -> ProjectionState:
         bits, moved = self.game.bits, self.weights
-        for step, part in round_.moves():
+        for (step, part), j in product(round_.moves(len(met)), met):
             moved = [z - (step * entry >> bits) for z, entry in zip(moved, part.column(j).tolist())]
         total, count = -1 << bits, 0
         for z in sorted(moved, reverse=True):
