@@ -48,6 +48,7 @@ def theorems_page():
             ),
             ("Source", theorem.source),
             ("Proof", proof if theorem.proof else "None: there are counterexamples"),
+            *[("Coq", f"`{theorem.coq}`" if theorem.coq else "Prose only")] * bool(theorem.proof),
             ("Attack it", f"`theorycheck falsify --claim {theorem.key}`"),
         ]
         statement = theorem.statement[0].upper() + theorem.statement[1:]

@@ -5,8 +5,8 @@ Statement. Hedge on matching pennies from (1, 0) has f_t = 1 in every round, for
 Proof. Hedge multiplies each weight, so a weight of 0 stays 0 and the iterate never moves. The best
 response to (1, 0) earns 1, and the value is 0. Here D(x*, x_1) = ∞, which hypothesis (S) excludes.
 
+Coq: none; the argument is prose only.
 Machine: the fixed point (SymPy), and the value and the gap (exact arithmetic).
-Prose: the induction over rounds.
 """
 
 import sympy as sp

@@ -10,13 +10,12 @@ that must converge. With z = 2x[1] − 1 the gap is |z|. At t = 2^k the step mov
 towards and maybe past 0 by 2/(k + 2), or 1/(k + 2). One end of that move is at least half its
 length from 0.
 
-Machine: the sums and the limit (SymPy); the move, with its projection (z3).
-Prose: that the updates are those of counterexample_sparse.py.
+Coq: the argument is prose only, but for `schedule_move` in coq/Algebra.v.
+Machine: the sums and the limit (SymPy).
 """
 
 import sympy as sp
-import z3
-from machine import main, valid
+from machine import main
 
 k = sp.Symbol("k", positive=True, integer=True)
 
@@ -26,20 +25,13 @@ def squares(wrong=False):
     return bool(sp.summation((k + 2) ** (-1 if wrong else -2), (k, 1, sp.oo)).is_finite)
 
 
-def move(wrong=False):
-    """A move of 2s from z ≥ 0, stopped at −1, has an end at least s from 0."""
-    z, s = z3.Reals("z s")
-    after, least = z3.If(z - 2 * s < -1, -1, z - 2 * s), s * (2 if wrong else 1)
-    return valid([z >= 0, s > 0, s <= 1], z3.Or(z >= least, after <= -least))
-
-
 def ratio(wrong=False):
     """The smaller of the two gaps outgrows 10·2^(−k/4)."""
     bound = 10 / k if wrong else 10 * 2 ** (-k / 4)
     return sp.limit(sp.tanh(1 / (2 * k + 4)) / bound, k, sp.oo) == sp.oo
 
 
-STEPS = squares, move, ratio
+STEPS = squares, ratio
 
 if __name__ == "__main__":
     main(*STEPS)

@@ -9,21 +9,12 @@ nearest to √t. Jordan's inequality gives |sin π√t| ≥ 2|√t − k|, and s
 The a_t that belong to one k thus sum to less than 2.22, and there t ≥ max(1, k − 1/2)². Hence
 S ≤ (2.22/20)·(1 + ζ(3/2, 3/2)).
 
-Machine: the quadratic bound (z3); the sums and the constants (ball arithmetic).
-Prose: Jordan's inequality, and the grouping by k.
+Coq: the argument is prose only, but for `smooth_quadratic` in coq/Algebra.v.
+Machine: the sums and the constants (ball arithmetic).
 """
 
-import z3
 from flint import arb
-from machine import main, valid
-
-
-def quadratic(wrong=False):
-    """4t·(√t − k)² ≥ 0.64·(t − k²)² when t ≥ 1 and k is within 1/2 of √t."""
-    root, k = z3.Reals("root k")
-    premises = [root >= 1, 2 * (root - k) <= 1, 2 * (k - root) <= 1]
-    factor = z3.Q(80 if wrong else 64, 100)
-    return valid(premises, 4 * root**2 * (root - k) ** 2 >= factor * (root**2 - k**2) ** 2)
+from machine import main
 
 
 def constants(wrong=False):
@@ -36,7 +27,7 @@ def constants(wrong=False):
     return gaussian < 2.22 and total < 0.33 and gaps
 
 
-STEPS = quadratic, constants
+STEPS = (constants,)
 
 if __name__ == "__main__":
     main(*STEPS)

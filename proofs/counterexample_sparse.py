@@ -17,8 +17,9 @@ While z > 0, a round lowers z by 2a_t/λ_t under PGD, and artanh z by a_t/λ_t u
 of a_t/λ_t is a geometric or a zeta series, and too small to bring z from 4/5 to 0. The limits are
 4/5 − 2S and tanh(log 3 − S).
 
+Coq: `theorem_1_fails_for_pgd` and `theorem_1_fails_for_hedge` in coq/Refutation.v, for the powers
+of two with λ_t = 100·t. The six limits here are prose only.
 Machine: both updates (SymPy); the sums (SymPy) and the six constants (ball arithmetic).
-Prose: the induction over rounds.
 """
 
 import sympy as sp

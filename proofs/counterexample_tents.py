@@ -9,20 +9,12 @@ Proof. Tent k has height 2^(−kβ), covers at most 3·2^(k(1 − β)) rounds, a
 by term, and the rest by this bound, gives S < 0.3. So z stays above 4/5 − 2S > 0.2, and the gap at
 t = 2^k is at least 0.2·2^(−kβ).
 
-Machine: the range of β (z3), and the bound on S (ball arithmetic).
-Prose: the count of rounds in a tent, and the induction of counterexample_sparse.py.
+Coq: the argument is prose only, but for `tents_exponents` in coq/Algebra.v.
+Machine: the bound on S (ball arithmetic).
 """
 
-import z3
 from flint import arb
-from machine import main, valid
-
-
-def exponents(wrong=False):
-    """For (1 − α)/2 < β < 1 − α the tents are summable, and the ratio grows."""
-    alpha, beta = z3.Reals("alpha beta")
-    premises = [(3 if wrong else 2) * beta > 1 - alpha, beta < 1 - alpha]
-    return valid(premises, z3.And(1 - alpha - 2 * beta < 0, 1 - alpha - beta > 0))
+from machine import main
 
 
 def constants(wrong=False):
@@ -37,7 +29,7 @@ def constants(wrong=False):
     return (head + tail) / (10 if wrong else 100) < 0.3
 
 
-STEPS = exponents, constants
+STEPS = (constants,)
 
 if __name__ == "__main__":
     main(*STEPS)

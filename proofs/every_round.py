@@ -46,8 +46,8 @@ it adds at most 2·4^α·(E/P)·(s/N)^−γ·k/s. These sum to at most 2·4^α·
 Nothing here uses a round before the start, so the bounds hold for exact mirror descent that is
 restarted from any strategy, and whatever the ties.
 
+Coq: none; the argument is prose only.
 Machine: the comparator of PGD, and the bound on the logarithm behind Hedge's Φ (SymPy).
-Prose: the rest.
 """
 
 import sympy as sp
@@ -67,7 +67,7 @@ def logarithm(wrong=False):
     return identity((z - sp.log(1 + z)).diff(z), z / (1 - z if wrong else 1 + z))
 
 
-STEPS = (comparator_of_pgd, logarithm)
+STEPS = comparator_of_pgd, logarithm
 
 if __name__ == "__main__":
     main(*STEPS)

@@ -13,8 +13,8 @@ The softmax maximises the payoff plus τ times the entropy, which lies between 0
 delay, pass from C_t to C_(t−d), and then from x_t to x_(t−d), both in V and in the payoff against
 the old response. By Lemma 4 each round moves either by at most 2K·η.
 
+Coq: none; the argument is prose only.
 Machine: the identity behind the softmax (SymPy).
-Prose: the rest.
 """
 
 import sympy as sp

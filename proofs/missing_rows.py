@@ -7,8 +7,8 @@ those rows. So gap = o(λ_t/t) exactly if both parts are.
 Proof. A weight of 0 stays 0, and the other weights and the best responses depend only on the other
 rows. The value is continuous in the game, so noise changes d_t by at most twice its size.
 
+Coq: none; the argument is prose only.
 Machine: that Hedge keeps a weight of 0 (SymPy).
-Prose: other ψ, and the sum.
 """
 
 import sympy as sp

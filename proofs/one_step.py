@@ -14,14 +14,13 @@ this into η⟨g, x′ − u⟩ ≤ D(u, x) − D(u, x′) − D(x′, x). What 
 changes nothing on the simplex. For Hedge, D(u, x′) − D(u, x) = η⟨g, u⟩ + log Σ x_i·exp(−η·g_i),
 and Hoeffding's lemma bounds the logarithm by −η⟨g, x⟩ + η²·osc(g)²/8.
 
-Machine: the three-point identity and Hedge's identity (SymPy); Young's inequality, the variance
-bound behind Hoeffding's lemma, and the way the parts combine (z3).
-Prose: first-order optimality, and Taylor's theorem in Hoeffding's lemma.
+Coq: `lemma_1` in coq/OneStep.v, with K_t = ‖g_t‖₂²/(2σ). Hoeffding's smaller constant for Hedge is
+prose only, but for `hoeffding_variance` in coq/Algebra.v.
+Machine: the three-point identity and Hedge's identity (SymPy).
 """
 
 import sympy as sp
-import z3
-from machine import identity, main, valid
+from machine import identity, main
 
 
 def three_points(wrong=False):
@@ -36,16 +35,6 @@ def three_points(wrong=False):
     return identity(left, divergence(u, x) - divergence(u, after) - last)
 
 
-def combination(wrong=False):
-    """Optimality, strong convexity and Young's inequality give the lemma."""
-    eta, sigma, norm, move, ahead, step, drop, cost = z3.Reals(
-        "eta sigma norm move ahead step drop cost"
-    )
-    premises = [sigma > 0, ahead <= drop - cost, step <= eta * norm * move]
-    premises.append(2 * cost >= sigma * move * move)
-    return valid(premises, (4 if wrong else 2) * sigma * (ahead + step - drop) <= (eta * norm) ** 2)
-
-
 def hedge_identity(wrong=False):
     """In Hedge each log(x_i/x′_i) is η·g_i + log Z, where Z normalises the weights."""
     x, total, eta = sp.symbols("x total eta", positive=True)
@@ -54,13 +43,7 @@ def hedge_identity(wrong=False):
     return identity(sp.expand_log(sp.log(x / after)), eta * g + sp.log(total))
 
 
-def variance(wrong=False):
-    """A variable within [0, r] has variance at most r²/4."""
-    r, mean, square = z3.Reals("r mean square")
-    return valid([square <= r * mean], (5 if wrong else 4) * (square - mean * mean) <= r * r)
-
-
-STEPS = three_points, combination, hedge_identity, variance
+STEPS = three_points, hedge_identity
 
 if __name__ == "__main__":
     main(*STEPS)

@@ -6,13 +6,13 @@ max(1/2, 1 − m) < α ≤ 1.
 Proof. Σ t^−p converges exactly when p > 1, by comparison with the integral. The three series are
 multiples of this one with p = α, 2α and α + m. The first must diverge and the others converge.
 
-Machine: the integrals (SymPy), and the logic of the three inequalities (z3).
-Prose: the integral test.
+Coq: `negligible_scale` and `summable_below` in coq/Scales.v say which powers have a finite sum, and
+`power_laws_region` in coq/Algebra.v draws the conclusion.
+Machine: the integrals (SymPy).
 """
 
 import sympy as sp
-import z3
-from machine import main, valid
+from machine import main
 
 
 def integrals(wrong=False):
@@ -23,15 +23,7 @@ def integrals(wrong=False):
     return above == 1 / excess and sp.integrate(t**-border, (t, 1, sp.oo)) == sp.oo
 
 
-def region(wrong=False):
-    """The three conditions hold exactly on max(1/2, 1 − m) < α ≤ 1."""
-    alpha, m = z3.Reals("alpha m")
-    least = z3.If(2 * m < 1, 1 - m, z3.Q(1, 2))
-    claimed = z3.And(alpha >= least if wrong else alpha > least, alpha <= 1)
-    return valid([m > 0], z3.And(alpha <= 1, 2 * alpha > 1, alpha + m > 1) == claimed)
-
-
-STEPS = integrals, region
+STEPS = (integrals,)
 
 if __name__ == "__main__":
     main(*STEPS)

@@ -19,21 +19,14 @@ term. In a periodic game x moves by O(1/λ_t) within a period, so the argument a
 periods, with the gaps of one period weighted by their steps. Lemma "Nearly periodic" of lemmas.md
 extends this to games that settle quickly.
 
-Machine: the recursion of the means, and the harmonic sum (z3, SymPy).
-Prose: the summation of Lemma 1, the limits, and the periodic case.
+Coq: `theorem_B` in coq/TheoremB.v proves the rate for fixed, scaled and periodic games, by way of
+(E). It covers a ψ that is finite on the simplex, and Hedge from an interior start. Inequality (B)
+itself is prose only.
+Machine: the harmonic sum (SymPy).
 """
 
 import sympy as sp
-import z3
-from machine import identity, main, valid
-
-
-def means(wrong=False):
-    """Adding one round to the mean lowers it by at most L·b/N + c/(k + 1)."""
-    k, mean, longer, b, slope, c = z3.Reals("k M M2 b L_over_N c")
-    premises = [k >= 1, b >= 0, slope >= 0, c >= 0, (k + 1) * longer == k * mean + b]
-    premises.append(mean <= (1 + slope * k) * b + c)
-    return valid(premises, (mean - longer - slope * b) * (k + (2 if wrong else 1)) <= c)
+from machine import identity, main
 
 
 def harmonic(wrong=False):
@@ -43,7 +36,7 @@ def harmonic(wrong=False):
     return identity(excess.diff(k), -1 / (k * (k + 1) ** 2)) and sp.limit(excess, k, sp.oo) == 0
 
 
-STEPS = means, harmonic
+STEPS = (harmonic,)
 
 if __name__ == "__main__":
     main(*STEPS)

@@ -19,14 +19,13 @@ Hedge, and its divergence is at most the χ² distance, so at most ‖·‖₂²
 divergence thus obeys the recursion of Theorem C, with the outside weight added to θ_t. Pinsker's
 inequality turns the bound on the root into one on the gap.
 
-Machine: log z ≤ z − 1 and the χ² identity (SymPy); the bound by ℓ₁, and the contraction (z3). The
-recursion (C) is checked in theorem_c.py.
-Prose: the unrolling, the conditioning, Pinsker's inequality and the limits.
+Coq: `theorem_D` in coq/TheoremD.v, from (H) and an interior start. The term t^−κ, and that a family
+meets (H), are prose only.
+Machine: log z ≤ z − 1 and the χ² identity (SymPy).
 """
 
 import sympy as sp
-import z3
-from machine import identity, main, valid
+from machine import identity, main
 
 
 def tangent(wrong=False):
@@ -44,22 +43,7 @@ def chi_square(wrong=False):
     return identity(u * (u / x - 1), (u - x) ** 2 / (u if wrong else x) + (u - x))
 
 
-def by_distance(wrong=False):
-    """u·(u/x − 1) ≤ |u − x|/b when x ≥ b and u ≤ 1."""
-    u, x, b, distance = z3.Reals("u x b distance")
-    premises = [b > 0, x >= b, u >= 0, u <= 1, distance >= u - x, distance >= x - u]
-    return valid(premises, u * (u - x) * (1 if wrong else b) <= distance * x)
-
-
-def contraction(wrong=False):
-    """The excess of D over the level e/μ′ shrinks by the factor 1 − μ′η."""
-    d, after, mu, eta, e, level = z3.Reals("D D2 mu eta e level")
-    premises = [mu > 0, eta > 0, e >= 0, after <= (1 - mu * eta) * d + eta * e]
-    premises.append(mu * level * (2 if wrong else 1) >= e)
-    return valid(premises, after - level <= (1 - mu * eta) * (d - level))
-
-
-STEPS = tangent, chi_square, by_distance, contraction
+STEPS = tangent, chi_square
 
 if __name__ == "__main__":
     main(*STEPS)

@@ -13,6 +13,7 @@ __version__ = VERSION
 # Each name loads its module on first use, since the libraries below take seconds to import.
 _HOMES = {
     "InputError": "core.errors",
+    "NotCovered": "core.errors",
     "Json": "core.records",
     "Verdict": "core.verdict",
     "Window": "dynamics.windows",
@@ -66,6 +67,7 @@ if TYPE_CHECKING:
     from theorycheck import testing as testing
     from theorycheck.bounds.study import Bound as Bound
     from theorycheck.core.errors import InputError as InputError
+    from theorycheck.core.errors import NotCovered as NotCovered
     from theorycheck.core.records import Json as Json
     from theorycheck.core.verdict import Verdict as Verdict
     from theorycheck.dynamics.loop import Learner as Learner

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, cast
 from theorycheck.cli import commands, streams
 from theorycheck.cli.destinations import check_destinations
 from theorycheck.cli.options import parse
-from theorycheck.core.errors import InputError
+from theorycheck.core.errors import InputError, NotCovered
 from theorycheck.io import outputs
 from theorycheck.results.base import Result
 
@@ -34,6 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         statuses = {verdict.status for verdict in result.deciding()}
         _deliver(result, args)
+    except NotCovered as error:
+        streams.message(f"theorycheck: nothing is written for Coq, since {error}")
+        return 3
     except InputError as error:
         streams.message(f"theorycheck: {error}")
         return 2
@@ -67,3 +70,6 @@ def _deliver(result: Result, args: Namespace) -> None:
         cast("VerifyResult", result).save_report(args.report)
     if args.plot:
         result.save_plot(args.plot, kind=args.picture)
+    if args.coq is not None:
+        cast("VerifyResult", result).save_coq(args.coq)
+        streams.message(f"to have Coq check the guarantee, run: make -C {args.coq}")

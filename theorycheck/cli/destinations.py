@@ -44,6 +44,10 @@ def check_destinations(args: Namespace) -> None:
         if args.picture not in (None, *args.pictures):
             remedy = suggest(args.picture, args.pictures)
             raise InputError(f"there is no picture '{args.picture}'; {remedy}")
+    if args.coq is not None:
+        from theorycheck.export.folder import check_folder
+
+        check_folder(args.coq)
     spare_inputs(args, filter(None, [args.file, args.study]))
     destinations = _destinations(args)
     for one, other in combinations(destinations.values(), 2):

@@ -16,6 +16,7 @@ _FILE_OPTIONS = [
     "plot",
     "picture",
     "report",
+    "coq",
     "latex",
     "series",
     "counterexample",
@@ -67,6 +68,7 @@ def _define(commands: _SubParsersAction) -> None:
     c.free()
     c.add("--at", "T,…", "prove a bound on the gap of every round from T on")
     c.add("--gap", "G,…", "say from which round this gap is guaranteed")
+    c.add("--coq", "DIR", "write a folder in which `make` has Coq check the guarantee")
     c.add("--report", "FILE.html", "write a self-contained page")
     c.latex()
     c.plot("gap", "family", "path", "region")

@@ -1,4 +1,4 @@
-"""The two ways in which a question goes unanswered."""
+"""The ways in which a question goes unanswered."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +11,10 @@ class InputError(ValueError):
 
     def __init__(self, message: str) -> None:
         super().__init__(printable(message))
+
+
+class NotCovered(InputError):
+    """The study is valid, but lies outside what can be exported to Coq."""
 
 
 class Undecided(Exception):

@@ -35,7 +35,7 @@ _BY_PROVER = {"region", "split", "alternative", "inequality"} | {
 _ESTIMATES = {
     *("exponent", "interval", "bound", "bound_basis", "rounds_needed", "certain_until", "ties"),
     *("checked_until", "inequality", "below_floor", "split", "alternative", "tried", "undecided"),
-    *("statement", "classes", "bounds", "some_round", "best", "trials"),
+    *("statement", "classes", "proofs", "bounds", "some_round", "best", "trials"),
 }
 _LEVELS = ["none", "density-one", "last-iterate"]
 _BUDGETED = ("vertices",), ("sharpness",)

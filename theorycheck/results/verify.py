@@ -7,6 +7,9 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, ClassVar
 
 from theorycheck.bounds.study import Bound, Bounds
+from theorycheck.core import limits
+from theorycheck.core.budget import within
+from theorycheck.core.errors import NotCovered, Undecided
 from theorycheck.core.verdict import Verdict
 from theorycheck.dynamics.match import MEASURES
 from theorycheck.formula.writing import latex, pretty
@@ -154,6 +157,23 @@ class VerifyResult(Result):
         )
         outputs.write(path, page, outputs.REPORT)
 
+    def save_coq(self, folder: PathLike) -> None:
+        """Write a folder in which `make` has Coq check that this study's gap is o(λ_t/t).
+
+        For a study that is not covered it writes nothing, and raises `NotCovered`.
+        """
+        from theorycheck.export.folder import write_folder
+        from theorycheck.export.study import study_file
+
+        if self.study.free:
+            raise NotCovered("the study has free parameters")
+        try:
+            write = partial(study_file, self._premises, self.run.first_round)
+            source = within(limits.FAMILY_SECONDS, write)
+        except Undecided as error:
+            raise NotCovered(str(error)) from None
+        write_folder(folder, source)
+
     def _report(self) -> tuple[dict[str, str], str]:
         """The pictures with their captions, and the options that repeat the result."""
         kinds = [kind for kind in _CAPTIONS if kind != "path" or len(self.run.x) == 3]
@@ -194,6 +214,9 @@ class VerifyResult(Result):
         basis = f", by {' and '.join(details.rests_on)}" if details.rests_on else ""
         why = "" if details.level == "last-iterate" else f": {details.reason}"
         answer.add("guarantee", f"{details.level}{basis}{why}")
+        answer.add(
+            "its proof", "; ".join(f"{name}: {how}" for name, how in details.proofs.items()) or None
+        )
         answer.add("missing", details.missing)
         if (rate := details.rate) is not None:
             answer.add("proved rate", Fact(f"O({pretty(rate)})", rf"O\left({latex(rate)}\right)"))

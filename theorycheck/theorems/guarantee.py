@@ -24,6 +24,7 @@ from theorycheck.theorems.shortfall import nearly_best
 from theorycheck.theorems.theorem import Conclusion, Theorem
 
 Level = Literal["last-iterate", "density-one", "none"]
+_IN_COQ = "checked in Coq"
 _ROUTINE = (*STANDING, strongly_convex, reaches_every_row)
 
 
@@ -42,6 +43,13 @@ class Guarantee:
     rate: sp.Expr | None = None
     exact_rate: sp.Expr | None = None
     refutation: Theorem | None = None
+    fits_coq: bool = False
+
+    @property
+    def proofs(self) -> dict[str, str]:
+        """For each theorem that is used, whether Coq has checked it for such a study."""
+        used = filter(None, (*self.theorems, self.refutation))
+        return {one.name: _IN_COQ if one.coq and self.fits_coq else "prose only" for one in used}
 
     @property
     def refuted_by(self) -> str | None:
@@ -60,21 +68,36 @@ class Guarantee:
             "rate": rate,
             "exact_rate": exact,
             "refuted_by": self.refuted_by,
+            "proofs": self.proofs,
         }
 
 
 def conclusion(promised: Guarantee, study: Premises) -> Verdict | None:
     """Whether gap = o(λ_t/t), where a theorem says."""
     if promised.level == "last-iterate":
-        found = proof(True, f"gap = o(λ_t/t) by {promised.rests_on[0]}: {promised.reason}")
+        name = promised.rests_on[0]
+        found = proof(
+            True, f"gap = o(λ_t/t) by {name}: {promised.reason} ({promised.proofs[name]})"
+        )
     elif theorem := promised.refutation:
-        found = proof(False, f"by {theorem.name}: {why(theorem, study)}")
+        found = proof(
+            False, f"by {theorem.name}: {why(theorem, study)} ({promised.proofs[theorem.name]})"
+        )
     else:
         return None
     return qualified(found, study.family.family.c)
 
 
 def guarantee(study: Premises) -> Guarantee:
+    """Coq's statements are about bounded games, a finite ψ, and iterates at which it is smooth."""
+    learner = study.match.learner
+    is_smooth = not (learner.mirror.steep and 0 in learner.start)
+    is_finite = learner.mirror.closed_form or sp.oo not in learner.mirror.ends
+    is_bounded = study.family.bounded.proved and study.family.vanishing.proved
+    return replace(_strongest(study), fits_coq=is_smooth and is_finite and is_bounded)
+
+
+def _strongest(study: Premises) -> Guarantee:
     """The results that take the paper's hypotheses come first. The others cost more to try."""
     if study.finite:
         return Guarantee(level="none", reason=study.finite, missing="Assumption 1")

@@ -70,7 +70,8 @@ BEYOND = Search(methods=("pgd", "hedge", "tsallis", "log-barrier"), beyond=True)
 
 @dataclass(frozen=True, kw_only=True)
 class Theorem:
-    """Only a result that has a `proof`, a file in proofs/, is used for guarantees.
+    """Only a result that has a `proof`, a file in proofs/, is used for guarantees. `coq` names
+    the theorem in proofs/coq that checks it.
 
     `rate` gives a formula with gap = O(rate), where the result has one for this study; the
     `addendum` to the conclusion says so in words. `floor` gives an order below which two gaps in a
@@ -83,6 +84,7 @@ class Theorem:
     proof: str | None
     hypotheses: tuple[Hypothesis, ...]
     conclusion: Conclusion
+    coq: str | None = None
     addendum: str = ""
     rate: Callable[[Premises], sp.Expr | None] = lambda premises: None
     floor: Callable[[Premises], Scale] | None = None

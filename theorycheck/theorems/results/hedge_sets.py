@@ -36,7 +36,7 @@ THEOREM = Theorem(
     name="the Nash-set theorem",
     statement="Hedge has gap = o(λ_t/t) in games that are sharp about any fixed set",
     source="this project",
-    proof="hedge_sets.py",
+    proof="hedge_sets.md",
     hypotheses=(
         best_response,
         hedge,

@@ -52,7 +52,7 @@ THEOREM = Theorem(
     name="the periodic theorem",
     statement="PGD and Hedge have gap = o(λ_t/t) in games that take turns, with any regular λ_t",
     source="this project",
-    proof="periodic.py",
+    proof="periodic.md",
     hypotheses=(
         best_response,
         pgd_or_hedge,

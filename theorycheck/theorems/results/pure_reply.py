@@ -81,7 +81,7 @@ THEOREM = Theorem(
     statement="at a strict saddle point or on a flat Nash set, even constant steps give "
     "gap = o(λ_t/t)",
     source="this project, by the argument for the perceptron",
-    proof="pure_reply.py",
+    proof="pure_reply.md",
     hypotheses=(
         best_response,
         strongly_convex,

@@ -38,7 +38,7 @@ THEOREM = Theorem(
     name="the small-steps theorem",
     statement="any learner has gap = o(λ_t/t) if every gap is that small, as when λ_t/t → ∞",
     source="folklore",
-    proof="small_steps.py",
+    proof="small_steps.md",
     hypotheses=(small_game,),
     conclusion=Conclusion.LAST_ITERATE,
     inequalities=(Inequality(name="the range", statement="f_t ≤ R_t.", check=_check, rounds=30),),

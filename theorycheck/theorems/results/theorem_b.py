@@ -66,6 +66,7 @@ THEOREM = Theorem(
     statement="fixed, periodic or scaled games with a regular, monotone λ_t give gap = o(λ_t/t)",
     source="this project, by the suffix averaging of Shamir and Zhang, ICML 2013",
     proof="theorem_b.py",
+    coq="theorem_B",
     hypotheses=(*STANDING, steady, regular_and_monotone),
     conclusion=Conclusion.LAST_ITERATE,
     inequalities=(LAST_ITERATE,),

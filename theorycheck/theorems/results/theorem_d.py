@@ -78,6 +78,7 @@ THEOREM = Theorem(
     statement="Hedge in games that are sharp about one strategy gives gap = o(λ_t/t)",
     source="this project, by Chung's lemma",
     proof="theorem_d.py",
+    coq="theorem_D",
     hypotheses=(*STANDING, hedge, sharp_about_a_point, monotone_or_regular),
     conclusion=Conclusion.LAST_ITERATE,
     addendum=", and gap = O(1/λ_t + t^−m) if λ_t = Θ(t^α·log^ν t) with α < 1, or if λ_t = Θ(t) "

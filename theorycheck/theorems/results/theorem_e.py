@@ -74,7 +74,8 @@ THEOREM = Theorem(
     statement="a modulated game with a regular λ_t, monotone or not, gives gap = o(λ_t/t) for any "
     "ψ",
     source="this project, by the moving comparator of Zamani and Glineur, 2023",
-    proof="theorem_e.py",
+    proof="theorem_e.md",
+    coq="theorem_E",
     hypotheses=(
         best_response,
         strongly_convex,

@@ -124,7 +124,7 @@ THEOREM = Theorem(
     statement="at a mixed equilibrium the gap keeps returning to the order of the step, so the "
     "rate fails unless λ_t²/t → ∞",
     source="this project",
-    proof="theorem_f.py",
+    proof="theorem_f.md",
     hypotheses=(best_response, mixed, too_long),
     conclusion=Conclusion.FAILURE,
     floor=floor_under_the_gap,

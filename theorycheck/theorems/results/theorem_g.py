@@ -56,7 +56,7 @@ THEOREM = Theorem(
     name="Theorem G",
     statement="PGD and Hedge have gap = o(λ_t/t) in a game that drifts smoothly, whatever q",
     source="this project",
-    proof="theorem_g.py",
+    proof="theorem_g.md",
     hypotheses=(
         best_response,
         pgd_or_hedge,

@@ -35,7 +35,7 @@ THEOREM = Theorem(
     name="the tracking theorem",
     statement="PGD has gap = o(λ_t/t) in sharp games whose Nash sets move by less than a step",
     source="this project",
-    proof="tracking.py",
+    proof="tracking.md",
     hypotheses=(best_response, pgd, steps_die_out, slowly_moving),
     conclusion=Conclusion.LAST_ITERATE,
     addendum=", and gap = O(r_t + the longest step near t)",
