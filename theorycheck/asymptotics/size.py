@@ -20,6 +20,7 @@ from theorycheck.asymptotics.witnesses import witnesses
 from theorycheck.asymptotics.wobbles import ANY
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import compare
+from theorycheck.formula.nodes import Lookup, t
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def size_on(tail: Tail, expr: sp.Expr) -> Size:
 
 @lru_cache(maxsize=4096)
 def size_of(expr: sp.Expr) -> Size:
+    if isinstance(table := expr.as_coeff_Mul()[1], Lookup) and table.args[0].args[0] == t:
+        return Size(ONE, ONE) if any(table.args[1].values) else Size()
     try:
         found = _by_series(expr)
     except Undecided:

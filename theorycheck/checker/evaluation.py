@@ -11,7 +11,7 @@ from theorycheck.checker.rejection import Rejected, require
 from theorycheck.checker.rounds import Rounds
 from theorycheck.formula import outward
 from theorycheck.formula.balls import RELATIONS, floor_of
-from theorycheck.formula.nodes import Mod, lowered, t
+from theorycheck.formula.nodes import Lookup, Mod, lowered, t
 from theorycheck.formula.outward import Interval
 
 _RISING = {sp.atan: "atan", sp.tanh: "tanh", sp.erf: "erf"}
@@ -76,6 +76,12 @@ class Evaluation:
             return reduce(or_, map(self, self.pieces(expr)))
         if isinstance(expr, sp.Max | sp.Min):
             return self._extreme(expr)
+        if isinstance(expr, Lookup):
+            index, table = self(expr.args[0]).over(ONE), expr.args[1]
+            is_known = index.low == index.high == index.floor().low
+            return reduce(
+                or_, map(self, [table.values[int(index.low)]] if is_known else table.ends)
+            )
         if isinstance(expr, Mod):
             return self._remainder(*expr.args)
         return self._function(expr, self(expr.args[0]))

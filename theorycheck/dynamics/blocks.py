@@ -10,10 +10,12 @@ import sympy as sp
 
 from theorycheck.asymptotics.periodic import likely_period
 from theorycheck.core.errors import InputError
+from theorycheck.dynamics.kernels.fast.draws import uniform_draws
 from theorycheck.dynamics.match import Match
 from theorycheck.families.chance import Noise
+from theorycheck.families.sources import Source
 from theorycheck.families.terms import Sum, Term
-from theorycheck.formula.floats import UndefinedAt, evaluate
+from theorycheck.formula.floats import TOLERANCE, UndefinedAt, evaluate
 from theorycheck.games.matrix import Matrix
 
 _LARGEST = 1e140
@@ -66,6 +68,7 @@ class Game:
         self, c: Sum, schedule: sp.Expr, distinct_columns: bool, opposing: sp.Expr | None = None
     ) -> None:
         self.schedule, self.opposing, self.sampled = schedule, opposing, c.sampled
+        self.table_error = TOLERANCE * bool(c.tables)
         self.formulas, self.width, self.is_pure = c.formulas, c.shape[1], distinct_columns
         self.terms = [term for term in map(_centred, c.formulas) if term.matrix.floats.any()]
         self.columns = list(range(c.shape[1]))
@@ -106,6 +109,7 @@ class Game:
         rounds = np.arange(first, first + count)
         try:
             found = [evaluate(term.coefficient, rounds) for term in (*self.terms, *self.sampled)]
+            samples = tuple(_drawn(term.matrix, first, count) for term in self.sampled)
         except UndefinedAt as undefined:
             raise GameUndefinedAt(undefined.round) from None
         eta, error = step_sizes(self.schedule, rounds)
@@ -113,7 +117,6 @@ class Game:
         for row, (values, _), size in zip(weights, found, self.sizes):
             np.multiply(values, size, out=row)
         scale = abs(weights).sum(axis=0)
-        samples = tuple(term.matrix.block(first, count) for term in self.sampled)
         factors = [values for values, _ in found[len(self.terms) :]]
         for term, sample, factor in zip(self.sampled, samples, factors):
             if isinstance(term.matrix, Noise):
@@ -131,7 +134,7 @@ class Game:
                 f"at t = {round_} the payoffs or the step pass {_LARGEST:g}; "
                 "scale the game, or play fewer rounds"
             )
-        error += max((error for _, error in found), default=0)
+        error += max((error for _, error in found), default=0) + self.table_error
         opposing = eta if self.opposing in (None, self.schedule) else self._opposing(rounds)
         return Block(first, weights, extra, extra_weight, eta, opposing, scale, error, samples)
 
@@ -173,6 +176,13 @@ class Game:
     def matrix(self, block: Block, r: int) -> np.ndarray:
         total = np.tensordot(block.weights[:, r], self.matrices, 1)
         return total + block.extra_weight[r] * block.extra[r] if self.sampled else total
+
+
+def _drawn(source: Source, first: int, count: int) -> np.ndarray:
+    is_large = isinstance(source, Noise) and count * source.shape[0] * source.shape[1] > 1 << 15
+    if isinstance(source, Noise) and is_large and not source.is_transposed:
+        return uniform_draws(source, first, count)
+    return source.block(first, count)
 
 
 def _products(

@@ -27,7 +27,10 @@ def transposed(total: Sum) -> Sum:
 
 def kronecker(left: Sum, right: Sum) -> Sum:
     if left.sampled or right.sampled:
-        raise InputError("a Kronecker product takes no fresh noise, chain, stack or function")
+        raise InputError(
+            "a Kronecker product takes no fresh noise, chain, stack, function or large table of "
+            "formulas"
+        )
     check_shape(shape := (left.shape[0] * right.shape[0], left.shape[1] * right.shape[1]))
     terms = []
     for one, other in ((one, other) for one in left.formulas for other in right.formulas):

@@ -7,6 +7,7 @@ import numpy as np
 import sympy as sp
 
 from theorycheck.families.chance import Gaussian
+from theorycheck.families.entrywise import Entrywise
 from theorycheck.families.sources import Function
 from theorycheck.families.terms import Sum
 from theorycheck.formula.floats import NEGLIGIBLE, TOLERANCE, UndefinedAt, evaluate
@@ -26,7 +27,7 @@ _SUMMATION_ROUNDINGS = 100
 def bound(a: Sum) -> float | None:
     """A bound over all rounds, or None. Nothing bounds the rounds of a Python function, or normal
     noise."""
-    if any(isinstance(term.matrix, Function | Gaussian) for term in a.sampled):
+    if any(isinstance(term.matrix, Function | Gaussian | Entrywise) for term in a.sampled):
         return None
     with np.errstate(all="ignore"):
         found = _over_all_rounds(a) if a.length is None else _over_a_stack(a, a.length)

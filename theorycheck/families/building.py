@@ -15,12 +15,19 @@ from theorycheck.core.errors import InputError, at
 from theorycheck.core.numbers import NUMBER, rational, whole
 from theorycheck.families.algebra import Algebra
 from theorycheck.families.chance import Chain, Gaussian, Noise, Switch
+from theorycheck.families.cycles import cycle
+from theorycheck.families.entrywise import Entrywise, is_plain
 from theorycheck.families.sources import Function, Source
 from theorycheck.families.terms import Sum, Term
-from theorycheck.formula.nodes import Mod, t, with_values
+from theorycheck.formula.floats import UndefinedAt
+from theorycheck.formula.nodes import with_values
 from theorycheck.formula.reading import as_text, constant, parse, real
 from theorycheck.formula.tokens import greek
-from theorycheck.games.matrix import Matrix, check_shape, rows_of
+from theorycheck.games.matrix import Matrix, check_shape, integers, rows_of
+
+Cells = dict[tuple[int, int], Fraction]
+# The provers take a table whole if it has at most so many formulas, or so many entries.
+_MOST_FORMULAS, _SMALL = 64, 200
 
 
 class Builder:
@@ -53,7 +60,7 @@ class Builder:
     def _build(self, spec: object, shape: tuple[int, int] | None) -> Sum:
         if isinstance(spec, dict):
             if "cycle" in spec:
-                return self._cycle(spec["cycle"], shape)
+                return cycle(self._items(spec["cycle"], shape, limits.PERIOD, "a cycle"))
             if "markov" in spec:
                 return self._markov(spec, shape)
             return self._entries(spec) if "entry" in spec else self._drawn(spec)
@@ -117,7 +124,7 @@ class Builder:
 
     def _table(self, rows: list[list], is_read: bool = False) -> Sum:
         shape = len(rows), len(rows[0])
-        weights: dict[sp.Expr, dict[tuple[int, int], Fraction]] = defaultdict(dict)
+        weights: dict[sp.Expr, Cells] = defaultdict(dict)
         for i, j in np.ndindex(shape):
             with at(f"row {i + 1}, column {j + 1}"):
                 if not is_read and NUMBER.fullmatch(str(rows[i][j])):
@@ -126,18 +133,7 @@ class Builder:
                 entry = rows[i][j] if is_read else parse(rows[i][j], self.parameters)
             for formula, weight in sp.expand_mul(entry, deep=False).as_coefficients_dict().items():
                 weights[formula][i, j] = rational(weight)
-            if len(weights) * shape[0] * shape[1] > limits.MATRIX_ENTRIES:
-                raise InputError("has too many different formulas for its size; use named matrices")
-        terms = (
-            Term(
-                formula,
-                Matrix.of(
-                    [[cells.get((i, j), 0) for j in range(shape[1])] for i in range(shape[0])]
-                ),
-            )
-            for formula, cells in weights.items()
-        )
-        return Sum(shape).with_terms(terms)
+        return _from_cells(shape, weights)
 
     def _shape(self, spec: dict[str, object], remedy: str) -> tuple[int, int]:
         m, n = (
@@ -214,15 +210,33 @@ class Builder:
                 value = constant(value, self.parameters)
         return whole(value, name, least, most)
 
-    def _cycle(self, items: object, shape: tuple[int, int] | None) -> Sum:
-        """Round 1 plays the first item."""
-        parts, terms = self._items(items, shape, limits.PERIOD, "a cycle"), []
-        for k, part in enumerate(parts, 1):
-            turn = sp.Eq(Mod(t, len(parts)), k % len(parts))
-            for term in part.terms:
-                cases = sp.Piecewise((term.coefficient, turn), (0, True))
-                terms.append(replace(term, coefficient=cases) if len(parts) > 1 else term)
-        return parts[0].with_terms(terms)
+
+def _from_cells(shape: tuple[int, int], weights: dict[sp.Expr, Cells]) -> Sum:
+    """A matrix for each formula; but where those are many, the rare ones share a single term."""
+    entries, terms = shape[0] * shape[1], []
+    rare: dict[int, sp.Expr] = defaultdict(lambda: sp.S.Zero)
+    is_crowded = len(weights) > _MOST_FORMULAS and entries > _SMALL
+    dense = []
+    for formula, cells in weights.items():
+        if is_crowded and formula != 1 and len(cells) * 16 < entries and is_plain(formula):
+            for (i, j), weight in cells.items():
+                rare[i * shape[1] + j] += sp.Rational(weight) * formula
+        else:
+            dense.append((formula, cells))
+    if len(dense) * entries > limits.MATRIX_ENTRIES:
+        raise InputError("has too many different formulas for its size; use named matrices")
+    for formula, cells in dense:
+        numerators, denominator = integers(cells.values())
+        matrix = np.zeros(shape, object)
+        matrix[tuple(zip(*cells))] = numerators
+        terms.append(Term(formula, Matrix(matrix, denominator)))
+    if rare:
+        terms.append(Term(sp.S.One, source := Entrywise(shape, dict(rare))))
+        try:
+            source.block(limits.LATEST_START, 1)
+        except UndefinedAt:
+            raise InputError("an entry has no real value for large t; define it there") from None
+    return Sum(shape).with_terms(terms)
 
 
 def _pair(given: object, remedy: str) -> list[object]:

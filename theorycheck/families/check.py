@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
 import sympy as sp
 
 from theorycheck.asymptotics.scale import Scale
@@ -16,8 +17,11 @@ from theorycheck.families.sample import evidence
 from theorycheck.families.splitting import splits
 from theorycheck.families.terms import Family, Sum, Term
 from theorycheck.formula.balls import BY_SIZE
+from theorycheck.formula.floats import UndefinedAt
 from theorycheck.games.matrix import Matrix
+from theorycheck.games.solve import solve_game
 
+_SMALL = 16
 _AS_GIVEN = "this judges the split as given"
 _HOPELESS = "no split of C_t works"
 
@@ -53,6 +57,8 @@ def _best_split(c: Sum, sampling: bool = True) -> FamilyAnalysis:
         if result.vanishing.proved and (result.limit.final or unbounded):
             return replace(result, notes=(*result.notes, _HOPELESS))
         results.append(result)
+        if result.decomposable.proved and _is_as_good_as_any(result):
+            break
     good = [result for result in results if result.decomposable.proved]
     best = max(good, key=lambda result: BY_SIZE(_least_exponent(result)), default=results[0])
     if sampling and c.sampled and best.decomposable.status != "holds":
@@ -62,6 +68,23 @@ def _best_split(c: Sum, sampling: bool = True) -> FamilyAnalysis:
         doubt = unknown(f"no split that was tried works: {best.decomposable.reason}")
         best = replace(best, decomposable=_for_every_split(best, c, doubt) if sampling else doubt)
     return replace(best, unavoidable=_unavoidable(results))
+
+
+def _is_as_good_as_any(proved: FamilyAnalysis) -> bool:
+    """A guess, which spares a large degenerate game the general prover on further splits.
+
+    In a better split, a strategy that is optimal in one late round would be nearly so in the next.
+    """
+    c, m = proved.family.c, _least_exponent(proved)
+    if proved.structure.by_basis or c.shape[0] * c.shape[1] <= _SMALL or not m.is_Rational:
+        return False
+    late = int(10 ** min(6, 6 / m))
+    try:
+        one, other = c.at(np.array([late, 3 * late + 1]))
+    except UndefinedAt:
+        return False
+    x, value = np.array(solve_game(Matrix(one)).x, float), solve_game(Matrix(other)).value
+    return (x @ other).max() - value > 1e-3 * late ** -float(m) * np.ptp(other)
 
 
 def _least_exponent(proved: FamilyAnalysis) -> sp.Expr:

@@ -1,6 +1,7 @@
 """The three clauses of decomposability for one split: by proof, or else from sampled rounds."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from theorycheck.asymptotics.scale import ONE
@@ -11,12 +12,13 @@ from theorycheck.core.errors import Undecided
 from theorycheck.core.verdict import Verdict, all_of, proof, unknown
 from theorycheck.families.analysis import FamilyAnalysis, Rate
 from theorycheck.families.limit import Limit, rounded_point
-from theorycheck.families.prove.noise import prove_with_noise
+from theorycheck.families.prove.noise import prove_with_noise, under_small_noise
 from theorycheck.families.prove.prover import prove_limit
 from theorycheck.families.prove.regimes import Games
 from theorycheck.families.prove.structure import Structure, find_structure
 from theorycheck.families.sample import evidence
 from theorycheck.families.sample.evidence import Estimate
+from theorycheck.families.splitting import table_size
 from theorycheck.families.switching import in_each_state, qualified, with_indicators
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.writing import latex, pretty
@@ -96,6 +98,15 @@ def attempt(work: Callable[[], R]) -> tuple[R | None, str]:
 
 def _size(sequence: Sum) -> Size:
     """Independent matrices cannot cancel, and neither can noise (Lemma "Independent terms")."""
+    if sequence.tables:
+        sizes = [_size(sequence.without_tables), *map(table_size, sequence.tables)]
+        # These may cancel, unless one is larger than all the others.
+        alone = (
+            one.lower
+            for one in sizes
+            if one.lower and all(x is one or x.upper is None or x.upper < one.lower for x in sizes)
+        )
+        return Size(Size.largest(sizes).upper, next(alone, None))
     states, noise = in_each_state(sequence), sequence.noise
     if states[0].opaque:
         raise Undecided("a function or a stack can only be sampled")
@@ -137,6 +148,8 @@ def _bounded(size: Size | None) -> Verdict | None:
 
 
 def _limit(a: Sum) -> tuple[Limit, Structure]:
+    if a.tables and not a.without_tables.sampled:
+        return _beside_small_tables(a)
     general, states = with_indicators(a)
     if general.opaque or (general.sampled and general is not a):
         raise Undecided("A_t can only be sampled")
@@ -145,3 +158,18 @@ def _limit(a: Sum) -> tuple[Limit, Structure]:
     games = Games(general.formulas, states)
     limit = prove_limit(games, a.shape[0])
     return limit, find_structure(games, limit) if limit.point else Structure()
+
+
+def _beside_small_tables(a: Sum) -> tuple[Limit, Structure]:
+    """They count as noise of their size would (Lemma "Noise")."""
+    games, size = Games(a.formulas), Size(Size.largest(map(table_size, a.tables)).upper)
+    if size.decay == 0 or (limit := under_small_noise(games, size, a.shape[0])) is None:
+        raise Undecided("the entries' own formulas are not small beside a non-degenerate game")
+    found = find_structure(games, limit) if limit.point else Structure()
+    settles = found.settles and Size(Size.largest([found.settles, size]).upper)
+    return limit, replace(
+        found,
+        settles=settles,
+        scaled=False,
+        sharp=found.sharp and Size(Size.largest([found.sharp, size]).upper),
+    )

@@ -9,6 +9,7 @@ import sympy as sp
 
 from theorycheck.core.errors import InputError, at
 from theorycheck.families.chance import Gaussian, Noise, Switch
+from theorycheck.families.entrywise import Entrywise
 from theorycheck.games.matrix import Matrix, check_shape, rows_of
 
 
@@ -94,4 +95,4 @@ def _digits(entry: object) -> object:
     return entry.evalf(300) if isinstance(entry, sp.Expr) and not entry.is_Rational else entry
 
 
-Source = Noise | Gaussian | Switch | Stack | Function
+Source = Noise | Gaussian | Switch | Stack | Function | Entrywise

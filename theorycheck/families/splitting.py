@@ -7,7 +7,7 @@ import sympy as sp
 
 from theorycheck.asymptotics.branches import branches
 from theorycheck.asymptotics.scale import Scale
-from theorycheck.asymptotics.size import size_of
+from theorycheck.asymptotics.size import Size, size_of
 from theorycheck.core.errors import Undecided
 from theorycheck.families.chance import Gaussian, Noise, Switch
 from theorycheck.families.terms import Family, Sum, Term
@@ -23,6 +23,7 @@ def splits(c: Sum) -> Iterator[Family]:
     noise = [term for term in c.sampled if isinstance(term.matrix, Noise | Gaussian | Switch)]
     rates = sorted({rate for parts in pieces for _, rate in parts if rate != 0}, key=BY_SIZE)
     fading = [term for term in noise if decay_of(term.coefficient) != 0]
+    fading += [term for term in c.tables if table_size(term).decay != 0]
     others = [term for term in c.sampled if term not in fading]
     for least in [*rates[:5], None]:
         a, e = [], []
@@ -33,6 +34,12 @@ def splits(c: Sum) -> Iterator[Family]:
             a += kept if gone else [term]
             e += [term] if gone and not kept else gone
         yield Family(c.with_terms(a + others), c.with_terms(e + fading))
+
+
+def table_size(term: Term) -> Size:
+    own, factor = term.matrix.size, size_of(term.coefficient)
+    upper = own.upper and factor.upper and own.upper * factor.upper
+    return Size(upper, None if term.coefficient.has(t) else own.lower)
 
 
 def limit_of(expr: sp.Expr) -> sp.Expr:

@@ -11,6 +11,7 @@ import numpy as np
 import sympy as sp
 
 from theorycheck.families.chance import Gaussian, Noise
+from theorycheck.families.entrywise import Entrywise
 from theorycheck.families.sources import Source
 from theorycheck.formula.domain import first_round
 from theorycheck.formula.floats import evaluate
@@ -46,6 +47,17 @@ class Sum:
     def opaque(self) -> bool:
         """Whether a function, a stack or a chain takes part, which no formula describes."""
         return any(not isinstance(term.matrix, Noise | Gaussian) for term in self.sampled)
+
+    @property
+    def tables(self) -> list[Term]:
+        """The terms with a formula in each entry. To most provers they are `opaque`."""
+        return [term for term in self.terms if isinstance(term.matrix, Entrywise)]
+
+    @cached_property
+    def without_tables(self) -> Sum:
+        if not self.tables:
+            return self
+        return self.with_terms(f for f in self.terms if not isinstance(f.matrix, Entrywise))
 
     @property
     def has_bounded_terms(self) -> bool:

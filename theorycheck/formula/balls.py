@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from theorycheck.core.budget import PRECISION_LOCK
 from theorycheck.core.errors import Undecided
-from theorycheck.formula.nodes import Mod, Parameter, Root, canonical, case_of, lowered, t
+from theorycheck.formula.nodes import Lookup, Mod, Parameter, Root, canonical, case_of, lowered, t
 
 Value: TypeAlias = fmpq | arb
 Point = Mapping[sp.Symbol, Value]
@@ -179,6 +179,9 @@ def compiled(expr: sp.Basic) -> Rule:
         difference, relation = expr.lhs - expr.rhs, RELATIONS[expr.rel_op]
         rule = compiled(difference)
         return lambda point: relation(_sign(rule(point), difference, point), 0)
+    if isinstance(expr, Lookup):
+        index, values = compiled(expr.args[0]), expr.args[1].values
+        return lambda point: compiled(values[int(index(point))])(point)
     if isinstance(expr, Mod):
         a, b = expr.args
         top, bottom, quotient = compiled(a), compiled(b), _floor(a / b)

@@ -4,7 +4,7 @@ Rounds whose bound is too wide, through cancellation, overflow or a near tie in 
 comparison, are computed again in extended precision if the machine has it, and then in balls.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
@@ -13,7 +13,7 @@ import sympy as sp
 
 from theorycheck.formula.balls import RELATIONS, Undefined, Unsure, Value, value_at, values_at
 from theorycheck.formula.given import GivenSteps
-from theorycheck.formula.nodes import Mod, lowered, t
+from theorycheck.formula.nodes import Lookup, Mod, lowered, t
 
 TOLERANCE = 1e-12
 # An absolute error this small is accepted whatever the value.
@@ -53,6 +53,24 @@ def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
         except (Undefined, Unsure):
             raise UndefinedAt(next(int(n) for n in rounds[wrong] if not defined(expr, n))) from None
     return values, worst
+
+
+def evaluate_many(
+    template: sp.Expr, slots: Mapping[sp.Symbol, np.ndarray], rounds: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A column for each of `count` sets of numbers in the slots, and the columns whose error may
+    pass the tolerance of a round's largest value."""
+    block = _Block(rounds[:, None], np.float64)
+    for slot, numbers in slots.items():
+        is_whole = (numbers % 1 == 0).all() and abs(numbers).max() < 2**30
+        block.known[slot] = numbers, 0.0 if is_whole else _EPS * abs(numbers)
+        block.whole |= {slot} if is_whole else set()
+    with np.errstate(all="ignore"):
+        value, error = block(template)
+        values = np.full((len(rounds), count), value)
+        largest = np.max(abs(values), axis=1, keepdims=True, initial=0, where=np.isfinite(values))
+        is_good = np.broadcast_to(error <= TOLERANCE * largest + NEGLIGIBLE, values.shape)
+    return values, np.flatnonzero(~(is_good & np.isfinite(values)).all(axis=0))
 
 
 @lru_cache(maxsize=4096)
@@ -108,6 +126,7 @@ def _attempt(
 class _Block:
     def __init__(self, rounds: np.ndarray, number: type[np.floating]) -> None:
         self.number, self.eps = number, np.finfo(number).eps
+        self.whole: set[sp.Basic] = set()
         self.library_eps = _LIBRARY_ULPS * self.eps
         self.known: dict[sp.Basic, Pair] = {t: self.rounded(rounds.astype(number), 0.0, True)}
 
@@ -128,7 +147,7 @@ class _Block:
         if not expr.free_symbols:
             return self.constant(expr)
         if expr.is_Add or expr.is_Mul:
-            exact = all(arg.is_integer for arg in expr.args)
+            exact = all(arg.is_integer or arg in self.whole for arg in expr.args)
             step = self.add if expr.is_Add else self.multiply
             return reduce(lambda a, b: self.rounded(*step(a, b), exact), map(self, expr.args))
         if expr.is_Pow:
@@ -140,6 +159,12 @@ class _Block:
             return value, sum(
                 np.where(abs(v - value) > 2 * e, 0, e) for v, e in zip(values, errors)
             )
+        if isinstance(expr, Lookup):
+            index, doubt = self(expr.args[0])
+            value = np.array(expr.args[1].floats, self.number)[
+                np.where(doubt, 0, index).astype(int)
+            ]
+            return value, np.where(doubt, np.inf, _EPS * abs(value))
         if isinstance(expr, Mod):
             a, b = expr.args
             product = self.rounded(*self.multiply(self(-b), self.floor(a / b)), b.is_integer)
@@ -213,7 +238,7 @@ class _Block:
 
     def wave(self, expr: sp.Expr) -> Pair:
         function = np.sin if isinstance(expr, sp.sin) else np.cos
-        top, bottom = (expr.args[0] / sp.pi).expand().as_numer_denom()
+        top, bottom = _in_half_turns(expr.args[0])
         if top.is_integer and bottom.is_Integer and bottom < 10**5:
             # Whole turns come off exactly, and the zeros are exact.
             steps, doubt = self(Mod(top, 2 * bottom))
@@ -260,6 +285,11 @@ class _Block:
         holds, doubts = zip(*map(self.condition, test.args))
         combine: np.ufunc = np.logical_and if isinstance(test, sp.And) else np.logical_or
         return reduce(combine, holds), reduce(np.logical_or, doubts)
+
+
+@lru_cache(maxsize=4096)
+def _in_half_turns(angle: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
+    return (angle / sp.pi).expand().as_numer_denom()
 
 
 def _exact(error: Numbers) -> bool:

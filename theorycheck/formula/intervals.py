@@ -13,7 +13,7 @@ from operator import add, mul, or_
 
 import sympy as sp
 
-from theorycheck.formula.nodes import Mod, Root, lowered
+from theorycheck.formula.nodes import Lookup, Mod, Root, lowered
 from theorycheck.formula.outward import (
     BITS,
     EULER,
@@ -71,6 +71,10 @@ class Enclosures:
         self.ranges: dict[sp.Expr, Interval] = {}
         self.sums: dict[sp.Expr, PowerSum] = {}
 
+    def fix(self, symbol: sp.Symbol, values: Interval) -> None:
+        """The symbol stands for some constant among the values."""
+        self.ranges[symbol], self.sums[symbol] = values, self._constant(values)
+
     def range(self, expr: sp.Expr) -> Interval:
         if expr not in self.ranges:
             node = lowered(expr)
@@ -103,6 +107,12 @@ class Enclosures:
             return Interval.of(Fraction(node.p, node.q))
         if not node.args:
             return _CONSTANTS.get(node, REALS)
+        if isinstance(node, Lookup):
+            index, table = self.range(node.args[0]), node.args[1]
+            is_known = index.low == index.high == index.floor().low
+            return reduce(
+                or_, map(self.range, [table.values[int(index.low)]] if is_known else table.ends)
+            )
         if isinstance(node, sp.Piecewise):
             return reduce(or_, [self.range(piece) for piece in self._pieces(node)] or [REALS])
         if node.is_Mul and node.args[0].is_Rational and node.args[0].q > 1:

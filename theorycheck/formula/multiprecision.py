@@ -7,7 +7,7 @@ import mpmath
 import sympy as sp
 
 from theorycheck.formula.balls import RELATIONS
-from theorycheck.formula.nodes import Mod, lowered
+from theorycheck.formula.nodes import Lookup, Mod, lowered
 
 _NAMES = {"Abs": "fabs", "ceiling": "ceil", "Root": "power", "Pow": "power"}
 _CONSTANTS = {sp.pi: "pi", sp.E: "e", sp.EulerGamma: "euler"}
@@ -39,6 +39,9 @@ def mp_value(
         return mp.nan if piece is None else mp_value(piece, point, mp)
     if expr in (sp.nan, sp.zoo, sp.I):
         raise ArithmeticError("the value is not real")
+    if isinstance(expr, Lookup):
+        index = int(mp_value(expr.args[0], point, mp))
+        return mp_value(expr.args[1].values[index % len(expr.args[1].values)], point, mp)
     args = [mp_value(arg, point, mp) for arg in expr.args]
     if expr.is_Add or expr.is_Mul:
         return mp.fsum(args) if expr.is_Add else mp.fprod(args)

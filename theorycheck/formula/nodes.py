@@ -5,7 +5,7 @@ beliefs are wrong, a subclass here withdraws them. So tell nodes apart with isin
 """
 
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Protocol
 
 import sympy as sp
@@ -82,6 +82,54 @@ class Root(sp.Function):
     def _latex(self, printer: Printer, exp: str | None = None) -> str:
         text = printer._print(sp.Pow(*self.args, evaluate=False))
         return rf"\left({text}\right)^{{{exp}}}" if exp else text
+
+
+class Table(sp.AtomicExpr):
+    """Rational numbers, as one node."""
+
+    is_number = False
+    values: tuple[sp.Rational, ...]
+    _key: str
+
+    def __new__(cls, values: tuple[sp.Rational, ...]) -> "Table":
+        made = super().__new__(cls)
+        made.values, made._key = values, str([(value.p, value.q) for value in values])
+        return made
+
+    def __getnewargs__(self) -> tuple[tuple[sp.Rational, ...]]:
+        return (self.values,)
+
+    def _hashable_content(self) -> tuple[str]:
+        return (self._key,)
+
+    @cached_property
+    def ends(self) -> tuple[sp.Rational, sp.Rational]:
+        return min(self.values), max(self.values)
+
+    @cached_property
+    def floats(self) -> list[float]:
+        return [value.p / value.q for value in self.values]
+
+
+class Lookup(sp.Function):
+    """An entry of a table, at an index that counts from 0."""
+
+    nargs = 2
+    is_real = True
+
+    @classmethod
+    def eval(cls, index: sp.Expr, table: Table) -> sp.Expr | None:
+        return table.values[index] if index.is_Integer else None
+
+    def _sympystr(self, printer: Printer) -> str:
+        index, values = printer._print(self.args[0]), self.args[1].values
+        cases = "".join(f"({value}, Eq({index}, {k})), " for k, value in enumerate(values) if value)
+        return f"Piecewise({cases}(0, True))"
+
+    def _latex(self, printer: Printer, exp: str | None = None) -> str:
+        first = ", ".join(map(printer._print, self.args[1].values[:4]))
+        text = rf"\left({first}, \ldots\right)_{{{printer._print(self.args[0])}}}"
+        return f"{text}^{{{exp}}}" if exp else text
 
 
 class Oracle(Protocol):

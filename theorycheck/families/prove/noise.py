@@ -26,13 +26,13 @@ def prove_with_noise(a: Sum) -> Limit:
     games, noise = Games(a.formulas), Size.largest(map(size_of, a.noise_sizes))
     is_independent = len({source.seed for source in a.noise}) == len(a.noise)
     noise = noise if is_independent else Size(noise.upper)
-    found = _under_small_noise(games, noise, a.shape[0]) or _at_a_firm_saddle(games, a)
+    found = under_small_noise(games, noise, a.shape[0]) or _at_a_firm_saddle(games, a)
     if found := found or (_scattered(a) if is_independent else None):
         return found
     raise Undecided("the noise in A_t is neither small beside a non-degenerate game, nor decisive")
 
 
-def _under_small_noise(games: Games, noise: Size, rows: int) -> Limit | None:
+def under_small_noise(games: Games, noise: Size, rows: int) -> Limit | None:
     if noise.upper is None:
         return prove_limit(games, rows)
     regimes, magnitude = games.regimes, games.magnitude

@@ -22,13 +22,15 @@ def _sources() -> str:
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
-def compiled(function: Callable[P, R], variant: str = "", keep: bool = True) -> Callable[P, R]:
+def compiled(
+    function: Callable[P, R], variant: str = "", keep: bool = True, options: dict = OPTIONS
+) -> Callable[P, R]:
     """The function allocates nothing, which spares it all reference counting.
 
     numba's cache watches only the function's own file, so the name carries a hash of the others.
     """
     function.__qualname__ = f"{function.__name__}_{variant}_{_sources()}"
-    dispatcher = njit(nogil=True, _nrt=False, **OPTIONS)(function)
+    dispatcher = njit(nogil=True, _nrt=False, **options)(function)
     if keep:
         with suppress(RuntimeError):  # no folder can be written, so each process compiles
             dispatcher.enable_caching()

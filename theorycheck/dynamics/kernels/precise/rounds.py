@@ -12,6 +12,7 @@ from mpmath import mpf
 from mpmath.libmp import from_man_exp, to_fixed
 
 from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.families.entrywise import EntriesAt, Entrywise
 from theorycheck.families.sources import Function
 from theorycheck.formula.balls import binary, values_at
 from theorycheck.formula.given import GivenSteps
@@ -48,8 +49,11 @@ class PreciseGame:
     def _sampled(self, block: Block, r: int) -> list[Part]:
         parts = []
         for term, sample in zip(self.game.sampled, block.samples):
-            typed = isinstance(term.matrix, Function)
-            matrix = term.matrix.exact(block.first + r) if typed else Matrix(sample[r])
+            matrix = Matrix(sample[r])
+            if isinstance(term.matrix, Function):
+                matrix = term.matrix.exact(block.first + r)
+            elif isinstance(term.matrix, Entrywise):
+                matrix = EntriesAt(term.matrix, block.first + r, sample[r], self.bits + 8)
             parts.append(Part(self, matrix, 1.0))
         return parts
 

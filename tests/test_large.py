@@ -1,0 +1,97 @@
+"""Long cycles, tables of formulas and large noise take paths of their own. Each is compared with
+the same game written out in NumPy."""
+
+import json
+
+import numpy as np
+import pytest
+
+import theorycheck as tc
+from theorycheck.dynamics.kernels.fast.draws import uniform_draws
+from theorycheck.families.chance import Noise
+
+RPS = np.array([[0, 1, -2], [-1, 0, 3], [2, -3, 0]])
+
+
+def hedge(matrix_at, rounds):
+    """The last strategy of Hedge with λ_t = t^0.7 against a best response."""
+    logits = np.zeros(len(matrix_at(1)))
+    for t in range(1, rounds):
+        x, c = np.exp(logits) / np.exp(logits).sum(), matrix_at(t)
+        logits -= c[:, (x @ c).argmax()] / t**0.7
+    return np.exp(logits) / np.exp(logits).sum()
+
+
+def last_strategy(study, rounds, **options):
+    return np.array(tc.simulate(study, rounds=rounds, series=True, **options).strategies[-1], float)
+
+
+@pytest.mark.parametrize("digits", [None, 30])
+@pytest.mark.parametrize(("period", "shape"), [(25, (3, 3)), (31, (6, 7)), (200, (2, 3))])
+def test_a_long_cycle_plays_its_games_in_turn(period, shape, digits):
+    games = np.random.default_rng(period).uniform(-2, 2, (period, *shape)).round(3)
+    study = tc.Study(A={"cycle": games.tolist()}, schedule="t^0.7")
+    expected = hedge(lambda t: games[(t - 1) % period], 260)
+    assert last_strategy(study, 260, digits=digits) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("odd_one", [None, 0, 57, 119])
+def test_one_game_of_a_long_cycle_decides_the_common_nash_set(odd_one):
+    games = [RPS * (k + 1) for k in range(120)]
+    if odd_one is not None:
+        games[odd_one] = games[odd_one] + np.diag([1, 0, 0])
+    found = tc.check_family(tc.Study(A={"cycle": [g.tolist() for g in games]}, schedule="t^0.7"))
+    assert found.decomposable.proved is (odd_one is None)
+
+
+def table(formula, size=15):
+    return [[formula.format(k=size * i + j + 1) for j in range(size)] for i in range(size)]
+
+
+@pytest.mark.parametrize("digits", [None, 30])
+def test_a_table_of_formulas_is_played_entry_by_entry(digits):
+    a = np.random.default_rng(0).uniform(-2, 2, (15, 15)).round(3)
+    k = np.arange(1, 226).reshape(15, 15)
+    study = tc.Study(A=a, E=table("sin({k}*t)/t + 1/(t + {k})"), schedule="t^0.7")
+    expected = hedge(lambda t: a + np.sin(k * t) / t + 1 / (t + k), 60)
+    assert last_strategy(study, 60, digits=digits) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("slowest", "eps"), [("1/(t + 7)", 1), ("1/(t + 7)^(1/4)", 0.25), ("cos(t)/sqrt(t)", 0.5)]
+)
+def test_the_slowest_entry_of_a_table_sets_its_rate(slowest, eps):
+    e = table("1/(t + {k})^(1 + 1/{k})")
+    e[7][3] = slowest
+    a = np.random.default_rng(0).uniform(-2, 2, (15, 15)).round(3)
+    assert float(tc.check_family(tc.Study(A=a, E=e, schedule="t^0.7")).eps) == eps
+
+
+@pytest.mark.parametrize("entry", ["1 + 1/t", "sin(t)", "t^(1/100)/(t + 7)^(1/100)"])
+def test_one_entry_that_does_not_vanish_is_seen_in_a_table(entry):
+    e = table("1/(t + {k})^(1/{k})")
+    e[7][3] = entry
+    a = np.random.default_rng(0).uniform(-2, 2, (15, 15)).round(3)
+    assert tc.check_family(tc.Study(A=a, E=e, schedule="t^0.7")).decomposable.proved is not True
+
+
+def test_the_record_of_a_table_is_rechecked(tmp_path):
+    a = np.random.default_rng(0).uniform(-2, 2, (15, 15)).round(3)
+    found = tc.verify(tc.Study(A=a, E=table("sin({k}*t)/t"), schedule="t^0.7"), rounds=200)
+    assert found.theorem.proved is True
+    (file := tmp_path / "record.json").write_text(json.dumps(found.to_dict()))
+    assert tc.recheck(file).certificates.status == "holds"
+
+
+def test_a_game_given_whole_has_the_verdict_of_its_split():
+    cyclic = [[int((j - i) % 6 == 1) - int((i - j) % 6 == 1) for j in range(6)] for i in range(6)]
+    matrices = {"M": cyclic, "S": {"entry": "sin(i*j)/t", "shape": [6, 6]}}
+    found = tc.check_family(tc.Study(matrices=matrices, C="M + S", schedule="t^0.7"))
+    assert (found.decomposable.proved, found.eps) == (True, 1)
+
+
+@pytest.mark.parametrize(("first", "count"), [(1, 1), (1, 40), (12_345, 7)])
+def test_compiled_draws_are_numpys(first, count):
+    noise = Noise(shape=(37, 11), low=-0.3, high=1.7, seed=5)
+    stream = np.random.default_rng(5).uniform(-0.3, 1.7, (first + count - 1, 37, 11))
+    assert np.array_equal(uniform_draws(noise, first, count), stream[first - 1 :])

@@ -1,0 +1,68 @@
+"""NumPy's uniform draws, bit for bit, from many places in its stream at once.
+
+PCG64 multiplies a state of 128 bits and adds a constant, so a step of many draws has that form
+too. Each lane takes such steps, and the processor plays the lanes side by side.
+"""
+
+from functools import partial
+
+import numpy as np
+
+from theorycheck.dynamics.kernels.fast.compiling import compiled
+from theorycheck.families.chance import Noise
+
+_LANES, _WORD = 256, 1 << 64
+
+
+def uniform_draws(noise: Noise, first: int, count: int) -> np.ndarray:
+    entries = noise.shape[0] * noise.shape[1]
+    bits = np.random.PCG64(noise.seed).advance((first - 1) * entries)
+    stream = bits.state["state"]
+    (factor, constant), (leap, shift) = (_jump(stream["inc"], n) for n in (1, _LANES))
+    states, state = [], stream["state"]
+    for _ in range(_LANES):
+        states.append(state := (state * factor + constant) % _WORD**2)
+    high, low = np.array([divmod(one, _WORD) for one in states], np.uint64).T.copy()
+    draws = np.empty((-(-count * entries // _LANES), _LANES))
+    words = np.array([*divmod(leap, _WORD), *divmod(shift, _WORD)], np.uint64)
+    _fill(draws, high, low, words, noise.low, noise.high - noise.low)
+    return draws.ravel()[: count * entries].reshape(count, *noise.shape)
+
+
+def _jump(increment: int, steps: int) -> tuple[int, int]:
+    """The factor and the constant of so many steps, read off NumPy's own generator."""
+    bits, found = np.random.PCG64(0), []
+    for state in (0, 1):
+        bits.state = bits.state | {"state": {"state": state, "inc": increment}}
+        found.append(bits.advance(steps).state["state"]["state"])
+    return (found[1] - found[0]) % _WORD**2, found[0]
+
+
+# A fused multiplication and addition would round otherwise than NumPy does.
+@partial(compiled, options={"error_model": "numpy"})
+def _fill(
+    draws: np.ndarray,
+    high: np.ndarray,
+    low: np.ndarray,
+    words: np.ndarray,
+    least: float,
+    width: float,
+) -> None:
+    half, mask = np.uint64(32), np.uint64(0xFFFFFFFF)
+    factor_high, factor_low, add_high, add_low = words[0], words[1], words[2], words[3]
+    f0, f1 = factor_low & mask, factor_low >> half
+    for row in range(len(draws)):
+        for k in range(len(low)):
+            upper, lower = high[k], low[k]
+            folded, turn = upper ^ lower, upper >> np.uint64(58)
+            word = (folded >> turn) | (folded << ((np.uint64(64) - turn) & np.uint64(63)))
+            draws[row, k] = np.int64(word >> np.uint64(11)) * 2.0**-53 * width + least
+            # The product of the low words, from their halves.
+            s0, s1 = lower & mask, lower >> half
+            bottom = s0 * f0
+            cross = s1 * f0 + (bottom >> half)
+            middle = s0 * f1 + (cross & mask)
+            carried = s1 * f1 + (cross >> half) + (middle >> half)
+            low[k] = total = ((middle << half) | (bottom & mask)) + add_low
+            carry = np.uint64(total < add_low)
+            high[k] = carried + upper * factor_low + lower * factor_high + add_high + carry
