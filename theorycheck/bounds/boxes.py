@@ -11,6 +11,8 @@ from theorycheck.dynamics.blocks import Game
 from theorycheck.dynamics.kernels.fast.values import Solver
 from theorycheck.families.chance import Noise
 from theorycheck.families.terms import Sum
+from theorycheck.formula.intervals import Enclosures
+from theorycheck.formula.outward import Interval
 
 Box = list[tuple[float, float]]
 
@@ -30,9 +32,24 @@ class BoxBounds:
         self.against, self.hoeffding = u @ game.matrices, hoeffding
         self.seminorms = seminorms(game.matrices, hoeffding)
         self.known: dict[tuple, tuple[float, float]] = {}
+        self.paths: dict[tuple, np.ndarray] = {}
         # Each number below is a few sums of products, of at most this many terms of at most the
         # game's size. Four times that also covers the rounding of the entries, of u and of y.
         self.rounding = 4 * (sum(c.shape) + len(self.coefficients) + 4) * _EPS
+
+    def along(
+        self, coefficients: tuple[sp.Expr, ...], windows: tuple[range, ...], series: int
+    ) -> np.ndarray:
+        """Those of `over` in each window, where the coefficients have these formulas."""
+        if (key := (coefficients, windows)) not in self.paths:
+            found = np.full((len(windows), 2), inf)
+            for row, rounds in zip(found, windows):
+                enclosures = Enclosures(Interval.between(rounds[0], rounds[-1]))
+                row[:] = self.over([enclosures.range(f).floats() for f in coefficients], series)
+                if row[0] == inf:
+                    break
+            self.paths[key] = found
+        return self.paths[key]
 
     def over(self, box: Box, series: int) -> tuple[float, float]:
         """Bounds on δ, the gap of u, and on σ·K. Boxes of one `series` share a warm start."""

@@ -1,6 +1,7 @@
 """A bound on the gap in each stretch, from one reference. The proof is proofs/every_round.py."""
 
 from dataclasses import dataclass
+from functools import partial
 from math import inf, log
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from theorycheck.bounds.reference import Comparator, Reference
 from theorycheck.bounds.sharpness import DOWN, UP, Sharpness
 from theorycheck.bounds.stretches import Stretches
+from theorycheck.dynamics.kernels.fast.compiling import STRICT, compiled
 from theorycheck.dynamics.mirrors.maps import Euclidean
 
 # Covers the rounding of fewer than 10^6 operations on numbers that are not negative.
@@ -126,13 +128,28 @@ def _theorem_e(
     # From a round n in this stretch or the one before.
     count = np.fmin(np.floor(peak / e), before)
     near = peak / (p * (gain * count + 1)) + paid(count)
-    # From the start of an earlier stretch i. Row j of `ahead` bounds S there from below.
-    earlier = np.tri(len(moves), len(moves) - 1, -1, bool)
-    ahead = np.cumsum((earlier * (gain * moves * shortest)[:-1])[:, ::-1], axis=1)[:, ::-1]
-    shares = np.where(earlier[:, 1:], (errors * moves)[:-2] / ahead[:, 1:], 0)
-    far = starts[:-1] / ahead
-    far[:, :-1] += np.cumsum(shares[:, ::-1], axis=1)[:, ::-1]
-    return np.fmin(near, np.fmin.reduce(far, axis=1) + paid(before + moves))
+    far = np.empty(len(moves))
+    _from_earlier(gain * moves * shortest, errors * moves, np.ascontiguousarray(starts), far)
+    return np.fmin(near, far + paid(before + moves))
+
+
+@partial(compiled, options=STRICT)
+def _from_earlier(
+    steps: np.ndarray, errors: np.ndarray, starts: np.ndarray, out: np.ndarray
+) -> None:
+    """For each stretch j, the least cost of (E) from the start of an earlier stretch i.
+
+    `steps` and `errors` are the sums over each stretch, so `ahead` bounds S from below.
+    """
+    for j in range(len(out)):
+        least, ahead, shares = inf, 0.0, 0.0
+        for i in range(j - 1, -1, -1):
+            if i < j - 1:
+                shares += errors[i] / ahead
+            ahead += steps[i]
+            cost = starts[i] / ahead + shares
+            least = np.fmin(least, cost)
+        out[j] = least
 
 
 def _creep(stretches: Stretches, error: float, decay: float) -> float:

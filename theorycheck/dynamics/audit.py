@@ -25,6 +25,7 @@ Samples = tuple[tuple[int, float], ...]  # scattered rounds of a window, with th
 _SHARES = np.arange(1, 33) * 0.6180339887 % 1
 # The share of Σ K_t/λ_t² by which D can fall over a window through chatter alone.
 _CHATTER = 0.1
+_AT_ONCE = 512
 
 
 @dataclass(frozen=True)
@@ -127,17 +128,15 @@ class Audit:
         assert played.path.columns is not None
         self._sample(block, played)
         self.last = block.last
-        self.sums += _sums(
-            self.game.arrays(block),
-            block.eta,
-            played.worst,
-            played.path.columns,
-            self.reference,
-            self.against,
-            self.mirror.hoeffding,
-            np.empty(len(self.reference)),
-            np.empty(self.game.shape[1]),
-        ) + ((block.eta * block.scale).sum(),)
+        arrays, eta = self.game.arrays(block), block.eta
+        worst, spreads = np.empty((2, len(block)))
+        g = np.empty(len(self.reference))
+        if self.game.sampled:
+            worst = self.game.gains(block, np.tile(self.reference, (len(block), 1))).max(axis=1)
+        else:
+            _worst_payoffs(block.weights, self.against, worst, np.empty(_AT_ONCE))
+        _spreads(arrays, played.path.columns, self.mirror.hoeffding, spreads, g)
+        self.sums += eta @ (played.worst - worst), (eta * eta) @ spreads, eta @ block.scale
 
     def _sample(self, block: Block, played: Played) -> None:
         if window_end(block.first - 1) < block.first or not self.marks:
@@ -170,34 +169,28 @@ class Audit:
 
 
 @compiled
-def _sums(
-    game: Arrays,
-    eta: np.ndarray,
-    worst: np.ndarray,
-    columns: np.ndarray,
-    reference: np.ndarray,
-    against: np.ndarray,
-    hoeffding: bool,
-    g: np.ndarray,
-    payoffs: np.ndarray,
-) -> tuple[float, float]:
-    """Σ (V_t(x_t) − V_t(u))/λ_t and σ·Σ K_t/λ_t² over a block."""
-    _, _, weights, extra, extra_weight = game
-    regret, variance = 0.0, 0.0
-    for r in range(len(eta)):
-        payoffs[:] = 0
-        for k in range(len(weights)):
-            weight = weights[k, r]
-            for j in range(len(payoffs)):
-                payoffs[j] += weight * against[k, j]
-        for i in range(len(g) if len(extra) else 0):
-            weight = extra_weight[r] * reference[i]
-            for j in range(len(payoffs)):
-                payoffs[j] += weight * extra[r, i, j]
-        top = -1e300
-        for j in range(len(payoffs)):
-            top = max(top, payoffs[j])
+def _worst_payoffs(
+    weights: np.ndarray, against: np.ndarray, worst: np.ndarray, payoffs: np.ndarray
+) -> None:
+    """V_t(u) in each round. The inner loops run over rounds, so they are long in a small game."""
+    for first in range(0, len(worst), len(payoffs)):
+        tops = worst[first : first + len(payoffs)]
+        tops[:] = -1e300
+        for j in range(against.shape[1]):
+            payoffs[:] = 0
+            for k in range(len(weights)):
+                part, gain = weights[k, first:], against[k, j]
+                for r in range(len(tops)):
+                    payoffs[r] += part[r] * gain
+            for r in range(len(tops)):
+                tops[r] = max(tops[r], payoffs[r])
+
+
+@compiled
+def _spreads(
+    game: Arrays, columns: np.ndarray, hoeffding: bool, spreads: np.ndarray, g: np.ndarray
+) -> None:
+    """σ·K_t in each round."""
+    for r in range(len(columns)):
         column(game, r, columns[r], g)
-        regret += eta[r] * (worst[r] - top)
-        variance += eta[r] ** 2 * spread(g, hoeffding)
-    return regret, variance
+        spreads[r] = spread(g, hoeffding)

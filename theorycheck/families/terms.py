@@ -25,6 +25,13 @@ class Term:
     matrix: Any  # a Matrix, or a Source
     name: str | None = None
 
+    def equals(self, other: Term) -> bool:
+        """`==` tells matrices apart by their identity, and this by their entries."""
+        ours, theirs = self.matrix, other.matrix
+        are_plain = type(ours) is type(theirs) is Matrix
+        is_same = ours.equals(theirs) if are_plain else ours == theirs
+        return is_same and (self.coefficient, self.name) == (other.coefficient, other.name)
+
 
 @dataclass(frozen=True)
 class Sum:
@@ -139,6 +146,10 @@ class Family:
     @cached_property
     def c(self) -> Sum:
         return self.a + self.e
+
+    def equals(self, other: Family) -> bool:
+        outlines = [(f.split, f.a.shape, len(f.a.terms), len(f.e.terms)) for f in (self, other)]
+        return outlines[0] == outlines[1] and all(map(Term.equals, self.c.terms, other.c.terms))
 
 
 def independent(terms: list[Term]) -> list[Term]:

@@ -128,6 +128,14 @@ class Matrix:
         parts = [matrix.exact[0] * factor for factor, (_, matrix) in zip(factors, used)]
         return Matrix(sum(parts[1:], parts[0]), denominator)
 
+    def equals(self, other: Matrix) -> bool:
+        """True only if the entries are equal, and were given in the same way."""
+        if (self.shape, self.from_floats) != (other.shape, other.from_floats):
+            return False
+        if self.from_floats:
+            return np.array_equal(self.floats, other.floats)
+        return self.exact[1] == other.exact[1] and np.array_equal(self.exact[0], other.exact[0])
+
     @cached_property
     def exact(self) -> tuple[np.ndarray, int]:
         return _printed(self.floats)

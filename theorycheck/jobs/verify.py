@@ -10,6 +10,7 @@ from theorycheck.dynamics.match import MEASURES
 from theorycheck.evidence.conclusion import Judge
 from theorycheck.evidence.target import Target
 from theorycheck.evidence.trend import Trend
+from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.jobs.simulate import Progress, horizon, levels, listed, play
 from theorycheck.results.family import FamilyResult
 from theorycheck.results.fit import FitResult
@@ -17,11 +18,11 @@ from theorycheck.results.regions import VerifyRegion
 from theorycheck.results.run import RunResult
 from theorycheck.results.schedule import ScheduleResult
 from theorycheck.results.verify import VerifyResult
-from theorycheck.studies.study import StudyLike, as_study
+from theorycheck.studies.study import Study, StudyLike, as_study
 from theorycheck.theorems.cases import study_cases
 from theorycheck.theorems.guarantee import conclusion, guarantee
 from theorycheck.theorems.hypotheses import papers_hypotheses
-from theorycheck.theorems.premises import shown_premises
+from theorycheck.theorems.premises import shown_analysis, shown_premises
 
 GAPS = 1.0, 0.1, 0.01, 0.001
 
@@ -46,13 +47,23 @@ def verify(
     if study.free and not marks:
         return VerifyRegion(study, study_cases(study.family, study.match, study.free))
     study.require_values()
-    rounds, digits = horizon(study, rounds, digits)
-    known = shown_premises(study.family, study.match)
+    extent = horizon(study, rounds, digits)
+    return verified(study, shown_analysis(study.family), extent, targets, marks, progress)
+
+
+def verified(
+    study: Study,
+    analysis: FamilyAnalysis,
+    extent: tuple[int | None, int | None],
+    targets: tuple[float, ...],
+    marks: tuple[int, ...] = (),
+    progress: Progress | None = None,
+) -> VerifyResult:
+    """Given the `analysis` of the study's family, and its rounds and digits."""
+    known = shown_premises(analysis, study.match)
     promised = guarantee(known)
     proved, point = promised.level == "last-iterate", known.standing.reference
-    run = play(
-        study, rounds, digits, gaps=targets, progress=progress, reference=point, proved=proved
-    )
+    run = play(study, *extent, gaps=targets, progress=progress, reference=point, proved=proved)
 
     judge, schedule = Judge(known, promised, run), study.learner.schedule
     trend = Trend(run.windows, Target(schedule))

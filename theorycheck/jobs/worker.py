@@ -11,20 +11,18 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO
 
+from theorycheck.jobs.cells import Outcome, Verifier, message
+from theorycheck.studies.study import Study
+
 _IDLE_SECONDS = 60
 
 
-def verify_cell(pickled: bytes) -> object:
-    """The JSON of `verify`, or the message of an error."""
-    from theorycheck.core.errors import InputError
-    from theorycheck.jobs.verify import verify
-    from theorycheck.studies.study import Study
-
+def _outcome(verifier: Verifier, pickled: bytes) -> Outcome:
     try:
         document, name, gaps = pickle.loads(pickled)
-        return verify(Study.from_dict(document, name=name), gaps=gaps).to_dict()
-    except Exception as error:  # reported as this cell's error, and never as a verdict
-        return str(error) if isinstance(error, InputError) else repr(error)
+        return verifier.outcome(Study.from_dict(document, name=name), gaps)
+    except Exception as error:  # unpickling and reading run the user's own code
+        return message(error)
 
 
 def _listen(source: IO[bytes], jobs: SimpleQueue[bytes]) -> None:
@@ -43,9 +41,10 @@ def serve() -> None:
     os.dup2(2, 1)
     jobs: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(source, jobs), daemon=True).start()
+    verifier = Verifier()
     while True:
         try:
-            outcome = verify_cell(jobs.get(timeout=_IDLE_SECONDS))
+            outcome = _outcome(verifier, jobs.get(timeout=_IDLE_SECONDS))
         except Empty:
             os._exit(0)
         sys.stdout.flush()

@@ -20,7 +20,7 @@ from loky import cpu_count
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
-from theorycheck.core.records import Json
+from theorycheck.jobs.cells import Outcome
 from theorycheck.studies.document import Document
 
 if TYPE_CHECKING:
@@ -28,8 +28,6 @@ if TYPE_CHECKING:
 
 # A study with its name, and the gaps to ask for.
 Job = tuple[Document, str, tuple[float, ...]]
-# The JSON of `verify`, or the message of an error.
-Outcome = dict[str, Json] | str
 Outcomes = Iterator[tuple[int, Outcome]]
 
 

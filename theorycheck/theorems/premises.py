@@ -65,13 +65,17 @@ def fact(find: Callable[[Premises], R]) -> Callable[[Premises], R]:
 
 def premises_of(family: Family, match: Match, certify: bool = False) -> Premises:
     """Verdicts that are to be shown are certified first."""
-    analysis = certify_family(check(family), family.c) if certify else check(family)
+    analysis = shown_analysis(family) if certify else check(family)
     return premises_for(analysis, match, certify)
 
 
-def shown_premises(family: Family, match: Match) -> Premises:
+def shown_analysis(family: Family) -> FamilyAnalysis:
+    return certify_family(check(family), family.c)
+
+
+def shown_premises(analysis: FamilyAnalysis, match: Match) -> Premises:
     """Certified, for a study that is played, whose steps need only last for that long."""
-    analysis, schedule = certify_family(check(family), family.c), match.learner.schedule
+    schedule = match.learner.schedule
     cause = "the steps are given round by round"
     if given_steps(schedule) is None:
         try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
@@ -111,14 +112,19 @@ class MirrorMap:
 
     def divergence(self, target: np.ndarray, point: np.ndarray, dual: np.ndarray) -> float:
         """The Bregman divergence D(target, point), where `dual` is ψ′(point) up to a constant."""
-        mp = context(80)
+        mp, height = context(80), self._height
         return float(
             sum(
-                self.value(self.psi, u, mp) - self.value(self.psi, v, mp) - mp.mpf(d) * (u - v)
+                height(u) - height(v) - mp.mpf(d) * (u - v)
                 for u, v, d in zip(target, point, dual)
                 if u != v
             )
         )
+
+    @cached_property
+    def _height(self) -> Callable[[float], mpf]:
+        """ψ, which a run asks again and again at the weights of one target."""
+        return lru_cache(maxsize=4096)(lambda weight: self.value(self.psi, weight, context(80)))
 
     def divergence_bound(self, target: Vector, point: Vector) -> float:
         """An upper bound on D(target, point), by intervals."""

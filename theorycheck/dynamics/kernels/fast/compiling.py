@@ -14,6 +14,8 @@ from theorycheck.dynamics.mirrors.maps import MirrorMap
 
 P = ParamSpec("P")
 R = TypeVar("R")
+# Each operation is rounded as written, and infinities and NaN behave as in NumPy.
+STRICT = {"error_model": "numpy"}
 
 
 @cache

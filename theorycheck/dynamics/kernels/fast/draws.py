@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from theorycheck.dynamics.kernels.fast.compiling import compiled
+from theorycheck.dynamics.kernels.fast.compiling import STRICT, compiled
 from theorycheck.families.chance import Noise
 
 _LANES, _WORD = 256, 1 << 64
@@ -39,7 +39,7 @@ def _jump(increment: int, steps: int) -> tuple[int, int]:
 
 
 # A fused multiplication and addition would round otherwise than NumPy does.
-@partial(compiled, options={"error_model": "numpy"})
+@partial(compiled, options=STRICT)
 def _fill(
     draws: np.ndarray,
     high: np.ndarray,
