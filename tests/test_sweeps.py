@@ -7,12 +7,15 @@ import sys
 import threading
 import time
 
+import numpy as np
 import psutil
 import pytest
 from conftest import PENNIES
 
 import theorycheck as tc
 from theorycheck.core import limits
+from theorycheck.dynamics.kernels.fast import engine
+from theorycheck.jobs import dispatch
 
 
 def test_a_sweep_saves_resumes_and_notices_changes(cli, tmp_path):
@@ -143,3 +146,53 @@ def test_a_cluster_outlives_its_troubles(cli, cluster, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "WORKER_SECONDS", 0.5)
     with pytest.raises(tc.InputError, match="no workers"):
         tc.sweep(study, grid, scheduler=address)
+
+
+def agree(ours, theirs):
+    """Equal JSON, with floats equal up to rounding."""
+    if isinstance(ours, dict):
+        return ours.keys() == theirs.keys() and all(agree(ours[k], theirs[k]) for k in ours)
+    if isinstance(ours, list):
+        return len(ours) == len(theirs) and all(map(agree, ours, theirs))
+    return ours == (pytest.approx(theirs, rel=1e-6, abs=1e-9) if type(ours) is float else theirs)
+
+
+@pytest.mark.parametrize("method", ["hedge", "pgd"])
+@pytest.mark.parametrize(("shape", "game"), [((3, 3), "A"), ((7, 12), {"cycle": ["A", "2 A"]})])
+def test_cells_in_lanes_agree_with_single_runs(method, shape, game, monkeypatch):
+    widths, play = [], engine.play_in_lanes
+    monkeypatch.setattr(engine, "play_in_lanes", lambda k, *a: widths.append(len(k)) or play(k, *a))
+    a, b = np.random.default_rng(3).uniform(-1, 1, (2, *shape))
+    a[:3, :3] += [[0, 2, -2], [-2, 0, 2], [2, -2, 0]]
+    study = tc.Study(matrices={"A": a, "B": b}, A=game, E="B/t", method=method, schedule="t")
+    schedules = ["t^0.6", "t^0.9/5", "t", "3*(t + 10)^0.7", "t^0.8*(2 + (-1)^t)"]
+    cells = tc.sweep(study, {"schedule": schedules}, rounds=40_000, workers=1).cells
+    assert max(widths) == len(schedules)
+    for cell, schedule in zip(cells, schedules):
+        alone = tc.verify(study.replace(schedule=schedule), rounds=40_000).to_dict()
+        for key in ("theorem", "hypotheses", "family", "schedule", "run", "rounds_needed"):
+            assert agree(cell["result"][key], alone[key]), (schedule, key)
+
+
+def test_a_fault_in_one_lane_harms_no_other():
+    schedules = ["t^0.6", "t^0.7", "exp(-t/20)", "t^0.8", "t^0.9"]
+    study = tc.Study(A=[[0, 1, -2], [-1, 0, 3], [2, -3, 0]], schedule="t")
+    cells = tc.sweep(study, {"schedule": schedules}, rounds=40_000, workers=1).cells
+    assert ["error" in cell for cell in cells] == [False, False, True, False, False]
+
+
+def test_cells_share_proofs_only_if_their_games_are_equal():
+    study = tc.Study(parameters={"b": 1, "c": 1}, A=PENNIES, E=[["c/t^b", 0], [0, 0]], schedule="t")
+    grid = {"b": [0.5, 2], "c": [0, 1], "schedule": ["t", "t^0.7"]}
+    for cell in tc.sweep(study, grid, rounds=50, workers=1).cells:
+        alone = tc.verify(study.replace(cell["parameters"]), rounds=50).to_dict()
+        assert cell["result"]["family"] == alone["family"]
+
+
+def test_workers_play_their_share_of_the_lanes(monkeypatch):
+    study = tc.Study(A=[[0.3, 1.1, -2], [-1, 0.2, 3], [2.1, -3, 0]], schedule="t")
+    grid = {"schedule": [f"t^0.{k}" for k in range(61, 70)]}
+    here = tc.sweep(study, grid, rounds=40_000, workers=1).cells
+    monkeypatch.setattr(dispatch, "_START", 0)
+    there = tc.sweep(study, grid, rounds=40_000, workers=2).cells
+    assert agree([c["result"]["run"] for c in here], [c["result"]["run"] for c in there])

@@ -13,6 +13,7 @@ import numpy as np
 
 from theorycheck.dynamics.blocks import Arrays, Block, Game
 from theorycheck.dynamics.kernels.fast.compiling import compiled
+from theorycheck.dynamics.kernels.fast.forms import largest_form
 from theorycheck.dynamics.kernels.fast.responses import column
 from theorycheck.dynamics.kernels.fast.values import FLOOR, Values
 from theorycheck.dynamics.match import Player
@@ -25,7 +26,7 @@ Samples = tuple[tuple[int, float], ...]  # scattered rounds of a window, with th
 _SHARES = np.arange(1, 33) * 0.6180339887 % 1
 # The share of Σ K_t/λ_t² by which D can fall over a window through chatter alone.
 _CHATTER = 0.1
-_AT_ONCE = 512
+_FEW_ROWS, _AT_ONCE = 12, 512
 
 
 @dataclass(frozen=True)
@@ -128,15 +129,22 @@ class Audit:
         assert played.path.columns is not None
         self._sample(block, played)
         self.last = block.last
-        arrays, eta = self.game.arrays(block), block.eta
-        worst, spreads = np.empty((2, len(block)))
-        g = np.empty(len(self.reference))
         if self.game.sampled:
             worst = self.game.gains(block, np.tile(self.reference, (len(block), 1))).max(axis=1)
         else:
-            _worst_payoffs(block.weights, self.against, worst, np.empty(_AT_ONCE))
-        _spreads(arrays, played.path.columns, self.mirror.hoeffding, spreads, g)
+            worst = largest_form(block.weights, self.against)
+        eta, spreads = block.eta, self._spreads(block, played.path.columns)
         self.sums += eta @ (played.worst - worst), (eta * eta) @ spreads, eta @ block.scale
+
+    def _spreads(self, block: Block, columns: np.ndarray) -> np.ndarray:
+        """σ·K_t in each round."""
+        found, rows, hoeffding = np.empty(len(block)), self.game.shape[0], self.mirror.hoeffding
+        if rows <= _FEW_ROWS and not self.game.sampled:
+            room = np.empty((rows, _AT_ONCE))
+            _short_spreads(self.game.matrices, block.weights, columns, hoeffding, found, room)
+        else:
+            _spreads(self.game.arrays(block), columns, hoeffding, found, np.empty(rows))
+        return found
 
     def _sample(self, block: Block, played: Played) -> None:
         if window_end(block.first - 1) < block.first or not self.marks:
@@ -169,28 +177,32 @@ class Audit:
 
 
 @compiled
-def _worst_payoffs(
-    weights: np.ndarray, against: np.ndarray, worst: np.ndarray, payoffs: np.ndarray
+def _short_spreads(
+    matrices: np.ndarray,
+    weights: np.ndarray,
+    columns: np.ndarray,
+    hoeffding: bool,
+    spreads: np.ndarray,
+    room: np.ndarray,
 ) -> None:
-    """V_t(u) in each round. The inner loops run over rounds, so they are long in a small game."""
-    for first in range(0, len(worst), len(payoffs)):
-        tops = worst[first : first + len(payoffs)]
-        tops[:] = -1e300
-        for j in range(against.shape[1]):
-            payoffs[:] = 0
-            for k in range(len(weights)):
-                part, gain = weights[k, first:], against[k, j]
-                for r in range(len(tops)):
-                    payoffs[r] += part[r] * gain
-            for r in range(len(tops)):
-                tops[r] = max(tops[r], payoffs[r])
+    """The losses are formed a row at a time for many rounds, since a column fills no vector."""
+    for first in range(0, len(columns), room.shape[1]):
+        met = columns[first : first + room.shape[1]]
+        room[:] = 0
+        for k in range(len(weights)):
+            part = weights[k, first:]
+            for i in range(len(room)):
+                entries, losses = matrices[k, i], room[i]
+                for r in range(len(met)):
+                    losses[r] += part[r] * entries[np.uintp(met[r])]
+        for r in range(len(met)):
+            spreads[first + r] = spread(room[:, r], hoeffding)
 
 
 @compiled
 def _spreads(
     game: Arrays, columns: np.ndarray, hoeffding: bool, spreads: np.ndarray, g: np.ndarray
 ) -> None:
-    """σ·K_t in each round."""
     for r in range(len(columns)):
         column(game, r, columns[r], g)
         spreads[r] = spread(g, hoeffding)

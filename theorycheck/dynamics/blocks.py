@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -137,6 +137,13 @@ class Game:
         error += max((error for _, error in found), default=0) + self.table_error
         opposing = eta if self.opposing in (None, self.schedule) else self._opposing(rounds)
         return Block(first, weights, extra, extra_weight, eta, opposing, scale, error, samples)
+
+    def with_own_steps(self, block: Block) -> Block:
+        """As `block`, from one of the same game against a best response with the step 1."""
+        eta, error = step_sizes(self.schedule, np.arange(block.first, block.last + 1))
+        if not eta.max() < _LARGEST:
+            return self.block(block.first, len(block))
+        return replace(block, eta=eta, opposing=eta, error=block.error + error)
 
     def _opposing(self, rounds: np.ndarray) -> np.ndarray:
         try:

@@ -14,7 +14,7 @@ from theorycheck.dynamics.audit import Audit, Inequality
 from theorycheck.dynamics.blocks import Block, Game, GameUndefinedAt
 from theorycheck.dynamics.kernels.fast.brackets import Brackets
 from theorycheck.dynamics.kernels.fast.engine import float_engine
-from theorycheck.dynamics.kernels.fast.values import Values, baseline
+from theorycheck.dynamics.kernels.fast.values import baseline
 from theorycheck.dynamics.kernels.precise.engine import precise_engine
 from theorycheck.dynamics.match import Match, Player, Responder
 from theorycheck.dynamics.outcome import Run
@@ -126,11 +126,11 @@ class _Progress:
     played: Played | None = None
     inequality: Inequality | None = None
 
-    def after(self, block: Block, engine: Engine, values: Values) -> "_Progress":
+    def after(self, block: Block, engine: Engine, brackets: Callable[[], Brackets]) -> "_Progress":
         is_open = bool(self.windows) and window_end(block.first - 1) >= block.first
         earlier, closed = self.windows[-1] if is_open else None, len(self.windows) - is_open
         played = engine.play(block, earlier.max_gap if earlier else -1e300)
-        window, brackets = _extend(earlier, block, played), cache(lambda: Brackets(values, block))
+        window = _extend(earlier, block, played)
         return _Progress(
             reached=tuple(
                 one.after(block, played, window.max_gap, brackets) for one in self.reached
@@ -142,38 +142,55 @@ class _Progress:
         )
 
 
+class Runner:
+    """A run under way. It has `stopped` once it has a reason to."""
+
+    def __init__(self, first: int, game: Game, match: Match, plan: Plan) -> None:
+        self.game, self.plan = game, plan
+        self.engine, self.values = _engine(game, match, first, plan), baseline(game, match)
+        self.audit = None
+        if plan.reference is not None and match.responder == Responder() and match.measure == "gap":
+            self.audit = Audit(game, match.learner, plan.reference)
+        self.series: list[Series] = []
+        self.done = _Progress(tuple(Reached(gap=gap) for gap in plan.gaps))
+        self.stopped: str | None = None
+
+    def play(self, block: Block, brackets: Callable[[], Brackets] | None = None) -> None:
+        """Runs of one game may share the `brackets` of its values."""
+        brackets = brackets or cache(lambda: Brackets(self.values, block))
+        plan, now = self.plan, self.done.after(block, self.engine, brackets)
+        played = now.played
+        assert played is not None
+        reason = plan.watch(now.windows) if block.last < plan.rounds else None
+        if self.audit:
+            self.audit.add(block, played)
+            if reason or block.last in (plan.rounds, window_end(block.first)):
+                now = replace(now, inequality=self.audit.check(played))
+        if plan.file and played.series:
+            plan.file.add(block.first, played.series)
+        elif played.series:
+            self.series.append(played.series)
+        self.done, self.stopped = now, reason
+
+    def outcome(self) -> Run:
+        stopped = self.stopped or "rounds"
+        return _outcome(self.game, self.done, self.series, self.plan.digits, stopped)
+
+
 def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
-    engine, values = _engine(game, match, first, plan), baseline(game, match)
-    audit = None
-    if plan.reference is not None and match.responder == Responder() and match.measure == "gap":
-        audit = Audit(game, match.learner, plan.reference)
-    series: list[Series] = []
-    done, stopped = _Progress(tuple(Reached(gap=gap) for gap in plan.gaps)), "rounds"
+    runner = Runner(first, game, match, plan)
     if plan.file:
         plan.file.begin(game.shape[0], game.width)
     try:
         for start, count in pieces(first, plan.rounds, _longest_block(game, match, plan)):
-            now = done.after(block := game.block(start, count), engine, values)
-            played = now.played
-            assert played is not None
-            reason = plan.watch(now.windows) if block.last < plan.rounds else None
-            if audit:
-                audit.add(block, played)
-                if reason or block.last in (plan.rounds, window_end(start)):
-                    now = replace(now, inequality=audit.check(played))
-            if plan.file and played.series:
-                plan.file.add(start, played.series)
-            elif played.series:
-                series.append(played.series)
-            done = now
-            if reason:
-                stopped = reason
+            runner.play(game.block(start, count))
+            if runner.stopped:
                 break
     except KeyboardInterrupt:
-        if done.played is None:
+        if runner.done.played is None:
             raise
-        stopped = "interrupted"
-    return _outcome(game, done, series, plan.digits, stopped)
+        runner.stopped = "interrupted"
+    return runner.outcome()
 
 
 def _outcome(

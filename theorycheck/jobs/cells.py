@@ -1,34 +1,71 @@
-"""Verify the cells of a sweep in this process, and prove once what they share."""
+"""Verify the cells of a sweep in this process. What they share is proved once, and played once."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from contextlib import suppress
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.records import Json
+from theorycheck.dynamics.run import Plan
+from theorycheck.dynamics.together import company, run_together
 from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.families.terms import Family
-from theorycheck.jobs.simulate import horizon
-from theorycheck.jobs.verify import verified
+from theorycheck.jobs.simulate import horizon, play
+from theorycheck.jobs.verify import judged
 from theorycheck.studies.study import Study
-from theorycheck.theorems.premises import shown_analysis
+from theorycheck.theorems.guarantee import guarantee
+from theorycheck.theorems.premises import shown_analysis, shown_premises
 
 # The JSON of `verify`, or the message of an error.
 Outcome = dict[str, Json] | str
 _REMEMBERED = 16
 
 
+def companies(cells: dict[int, Study]) -> list[list[int]]:
+    """The cells in groups that can be played together. Equal families become one object."""
+    groups: dict[Hashable, list[int]] = defaultdict(list)
+    families: list[Family] = []
+    for k, cell in cells.items():
+        key = None
+        with suppress(Exception):  # such a cell plays alone, and reports its fault then
+            if not (cell.has_function or cell.digits or cell.free or cell.length) and cell.rounds:
+                key = company(cell.family.c, cell.match, cell.rounds)
+        if key is not None:
+            known = next((one for one in families if one.equals(cell.family)), None)
+            families = families if known else [cell.family, *families[: _REMEMBERED - 1]]
+            cell.family = known or cell.family
+        groups[k if key is None else (id(cell.family), key)].append(k)
+    return list(groups.values())
+
+
 class Verifier:
     def __init__(self) -> None:
         self._known: list[tuple[Family, FamilyAnalysis]] = []
 
-    def outcome(self, study: Study, gaps: tuple[float, ...]) -> Outcome:
+    def outcomes(self, company: list[Study], gaps: tuple[float, ...]) -> list[Outcome]:
         try:
-            study.require_values()
-            extent = horizon(study, None, None)
-            study.family, analysis = self._analysed(study)
-            result = verified(study, analysis, extent, gaps)
-            if result.run.stopped == "interrupted":
-                raise KeyboardInterrupt
-            return result.to_dict()
-        except Exception as error:  # reported as this cell's error, and never as a verdict
-            return message(error)
+            return self._verified(company, gaps)
+        except Exception as error:  # reported as one cell's error, and never as a verdict
+            if len(company) == 1:
+                return [message(error)]
+        return [outcome for cell in company for outcome in self.outcomes([cell], gaps)]
+
+    def _verified(self, cells: list[Study], gaps: tuple[float, ...]) -> list[Outcome]:
+        cells[0].require_values()
+        rounds, digits = horizon(cells[0], None, None)
+        family, analysis = self._analysed(cells[0])
+        for cell in cells:
+            cell.family = family
+        premises = [shown_premises(analysis, cell.match) for cell in cells]
+        promises, points = list(map(guarantee, premises)), [p.standing.reference for p in premises]
+        if len(cells) > 1 and rounds:
+            plans = [Plan(rounds, reference=point, gaps=gaps) for point in points]
+            runs = run_together(family.c, [cell.match for cell in cells], plans)
+        else:
+            runs = [play(cells[0], rounds, digits, gaps=gaps, reference=points[0])]
+        if runs[0].stopped == "interrupted":
+            raise KeyboardInterrupt
+        return [judged(*one, gaps).to_dict() for one in zip(cells, premises, promises, runs)]
 
     def _analysed(self, study: Study) -> tuple[Family, FamilyAnalysis]:
         """An equal family from before also has its exact matrices and its bounds at hand."""

@@ -1,15 +1,12 @@
 """Verify a study over a grid, on local cores or on a Dask cluster."""
 
 import json
-import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from hashlib import sha256
 from itertools import count, product
 from math import prod
 from pathlib import Path
-
-from loky import cpu_count
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
@@ -18,17 +15,15 @@ from theorycheck.core.records import Json
 from theorycheck.core.version import VERSION
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike, read_text
-from theorycheck.jobs.cells import Outcome, Verifier
+from theorycheck.jobs.cells import Outcome
+from theorycheck.jobs.dispatch import outcomes_of
 from theorycheck.jobs.simulate import Progress, levels
 from theorycheck.jobs.verify import GAPS
-from theorycheck.jobs.workers import Outcomes, on_cluster, on_cores
 from theorycheck.results.sweep import Cell, SweepResult
 from theorycheck.studies.document import portable
 from theorycheck.studies.study import Study, StudyLike, as_study
 
 DEFAULT_ROUNDS = 100_000
-# The seconds in which a worker starts, and a run's work (below) that takes about as long.
-_START, _SHORT = 1.5, 10**10
 _SUMMARY = {
     "sweep.csv": outputs.SWEEP_TABLE,
     "sweep.json": outputs.SWEEP_RECORD,
@@ -84,7 +79,7 @@ def sweep(
         else:
             waiting[k] = cell
     reused = sum(isinstance(outcome, dict) for outcome in outcomes.values())
-    for k, outcome in _outcomes(waiting, targets, workers, scheduler):
+    for k, outcome in outcomes_of(waiting, targets, workers, scheduler):
         outcomes[k] = outcome
         if folder and isinstance(outcome, dict):
             outputs.write(files[k], json.dumps(outcome), outputs.RECORD)
@@ -94,33 +89,6 @@ def sweep(
     shown = {name: list(map(_shown, values)) for name, values in grid.items()}
     result = SweepResult(study=study, grid=shown, cells=cells, reused=reused)
     return _summarised(result, folder) if folder else result
-
-
-def _outcomes(
-    cells: dict[int, Study], gaps: tuple[float, ...], workers: int | None, scheduler: str | None
-) -> Outcomes:
-    """Light cells are done here, until it is clear that workers would repay their start."""
-    workers, verifier, seconds = workers or cpu_count(), Verifier(), list[float]()
-    are_light = not scheduler and all(map(_is_light, cells.values()))
-    for k in list(cells) if are_light else ():
-        # The first cell also pays for what the others share.
-        usual = min(seconds) if len(seconds) > 1 else 0
-        if usual * len(cells) * (1 - 1 / workers) > _START:
-            break
-        start = time.process_time()
-        outcome = verifier.outcome(cells.pop(k), gaps)
-        seconds.append(time.process_time() - start)
-        yield k, outcome
-    jobs = {k: (cell.document, cell.name, gaps) for k, cell in cells.items()}
-    cells.clear()
-    yield from on_cluster(jobs, scheduler) if scheduler else on_cores(jobs, workers)
-
-
-def _is_light(cell: Study) -> bool:
-    """It ends soon, and runs no code of the user's, which could end the process."""
-    rows, columns = cell.family.c.shape
-    work = (cell.rounds or 0) * (rows * columns + 1000) * (1000 if cell.digits else 1)
-    return work < _SHORT and not cell.has_function
 
 
 def _summarised(result: SweepResult, folder: Path) -> SweepResult:

@@ -7,10 +7,10 @@ from theorycheck.bounds.study import Bounds
 from theorycheck.core.numbers import whole
 from theorycheck.core.verdict import unknown
 from theorycheck.dynamics.match import MEASURES
+from theorycheck.dynamics.outcome import Run
 from theorycheck.evidence.conclusion import Judge
 from theorycheck.evidence.target import Target
 from theorycheck.evidence.trend import Trend
-from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.jobs.simulate import Progress, horizon, levels, listed, play
 from theorycheck.results.family import FamilyResult
 from theorycheck.results.fit import FitResult
@@ -20,9 +20,9 @@ from theorycheck.results.schedule import ScheduleResult
 from theorycheck.results.verify import VerifyResult
 from theorycheck.studies.study import Study, StudyLike, as_study
 from theorycheck.theorems.cases import study_cases
-from theorycheck.theorems.guarantee import conclusion, guarantee
+from theorycheck.theorems.guarantee import Guarantee, conclusion, guarantee
 from theorycheck.theorems.hypotheses import papers_hypotheses
-from theorycheck.theorems.premises import shown_analysis, shown_premises
+from theorycheck.theorems.premises import Premises, shown_analysis, shown_premises
 
 GAPS = 1.0, 0.1, 0.01, 0.001
 
@@ -47,24 +47,24 @@ def verify(
     if study.free and not marks:
         return VerifyRegion(study, study_cases(study.family, study.match, study.free))
     study.require_values()
-    extent = horizon(study, rounds, digits)
-    return verified(study, shown_analysis(study.family), extent, targets, marks, progress)
-
-
-def verified(
-    study: Study,
-    analysis: FamilyAnalysis,
-    extent: tuple[int | None, int | None],
-    targets: tuple[float, ...],
-    marks: tuple[int, ...] = (),
-    progress: Progress | None = None,
-) -> VerifyResult:
-    """Given the `analysis` of the study's family, and its rounds and digits."""
-    known = shown_premises(analysis, study.match)
+    rounds, digits = horizon(study, rounds, digits)
+    known = shown_premises(shown_analysis(study.family), study.match)
     promised = guarantee(known)
     proved, point = promised.level == "last-iterate", known.standing.reference
-    run = play(study, *extent, gaps=targets, progress=progress, reference=point, proved=proved)
+    run = play(
+        study, rounds, digits, gaps=targets, progress=progress, reference=point, proved=proved
+    )
+    return judged(study, known, promised, run, targets, marks)
 
+
+def judged(
+    study: Study,
+    known: Premises,
+    promised: Guarantee,
+    run: Run,
+    targets: tuple[float, ...],
+    marks: tuple[int, ...] = (),
+) -> VerifyResult:
     judge, schedule = Judge(known, promised, run), study.learner.schedule
     trend = Trend(run.windows, Target(schedule))
     rate, settled = judge.verdict(trend), conclusion(promised, known)
@@ -84,5 +84,5 @@ def verified(
         _premises=known,
         _targets=targets,
         _marks=marks,
-        _bounds=Bounds(study.family.c, study.match, run, point),
+        _bounds=Bounds(study.family.c, study.match, run, known.standing.reference),
     )

@@ -1,4 +1,4 @@
-"""A process that verifies the cells of a sweep, one at a time, from its standard input.
+"""A process that verifies the cells of a sweep, job by job, from its standard input.
 
 It ends when that input does, so it never outlives the process that started it.
 """
@@ -17,10 +17,10 @@ from theorycheck.studies.study import Study
 _IDLE_SECONDS = 60
 
 
-def _outcome(verifier: Verifier, pickled: bytes) -> Outcome:
+def _outcomes(verifier: Verifier, pickled: bytes) -> list[Outcome] | str:
     try:
-        document, name, gaps = pickle.loads(pickled)
-        return verifier.outcome(Study.from_dict(document, name=name), gaps)
+        documents, name, gaps = pickle.loads(pickled)
+        return verifier.outcomes([Study.from_dict(one, name=name) for one in documents], gaps)
     except Exception as error:  # unpickling and reading run the user's own code
         return message(error)
 
@@ -44,7 +44,7 @@ def serve() -> None:
     verifier = Verifier()
     while True:
         try:
-            outcome = _outcome(verifier, jobs.get(timeout=_IDLE_SECONDS))
+            outcome = _outcomes(verifier, jobs.get(timeout=_IDLE_SECONDS))
         except Empty:
             os._exit(0)
         sys.stdout.flush()

@@ -26,9 +26,11 @@ from theorycheck.studies.document import Document
 if TYPE_CHECKING:
     import distributed
 
-# A study with its name, and the gaps to ask for.
-Job = tuple[Document, str, tuple[float, ...]]
-Outcomes = Iterator[tuple[int, Outcome]]
+# Studies that can be played together, their name, and the gaps to ask for.
+Job = tuple[list[Document], str, tuple[float, ...]]
+# An outcome for each study, or one message for all.
+Answer = list[Outcome] | str
+Answers = Iterator[tuple[int, Answer]]
 
 
 class Processes:
@@ -39,7 +41,7 @@ class Processes:
         self._started: set[Popen[bytes]] = set()
         self._lock, self._closed = Lock(), False
 
-    def verify(self, pickled: bytes) -> Outcome:
+    def verify(self, pickled: bytes) -> Answer:
         # A process may have ended while idle, so a cell is blamed only for a fresh one's death.
         for fresh in (False, True):
             process = self._take(fresh)
@@ -82,15 +84,15 @@ class Processes:
             self._end(self._idle.pop())
 
 
-def _pickled(job: Job) -> bytes | Outcome:
+def _pickled(job: Job) -> bytes | str:
     try:
         return cloudpickle.dumps(job)
     except Exception as error:  # pickling runs the user's own code
         return f"the cell cannot be sent to another process: {error!r}"
 
 
-def on_cores(jobs: dict[int, Job], workers: int | None) -> Outcomes:
-    def outcome(job: Job) -> Outcome:
+def on_cores(jobs: dict[int, Job], workers: int | None) -> Answers:
+    def outcome(job: Job) -> Answer:
         pickled = _pickled(job)
         return processes.verify(pickled) if isinstance(pickled, bytes) else pickled
 
@@ -107,11 +109,11 @@ def on_cores(jobs: dict[int, Job], workers: int | None) -> Outcomes:
 _ON_THIS_WORKER = Processes()
 
 
-def _verify_on_worker(pickled: bytes) -> Outcome:
+def _verify_on_worker(pickled: bytes) -> Answer:
     return _ON_THIS_WORKER.verify(pickled)
 
 
-def on_cluster(jobs: dict[int, Job], address: str) -> Outcomes:
+def on_cluster(jobs: dict[int, Job], address: str) -> Answers:
     """The scheduler hands the cells of a lost worker to another."""
     try:
         import distributed

@@ -32,7 +32,7 @@ def compiled(
     numba's cache watches only the function's own file, so the name carries a hash of the others.
     """
     function.__qualname__ = f"{function.__name__}_{variant}_{_sources()}"
-    dispatcher = njit(nogil=True, _nrt=False, **options)(function)
+    dispatcher = njit(nogil=True, **{"_nrt": False} | options)(function)
     if keep:
         with suppress(RuntimeError):  # no folder can be written, so each process compiles
             dispatcher.enable_caching()

@@ -7,6 +7,7 @@ import numpy as np
 from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.dynamics.kernels.fast.drift import drift_of
 from theorycheck.dynamics.kernels.fast.kernels import Responses, kernel_for
+from theorycheck.dynamics.kernels.fast.lanes import play_in_lanes
 from theorycheck.dynamics.kernels.fast.record import Record
 from theorycheck.dynamics.kernels.fast.values import ACCURACY, FLOOR, Values, baseline
 from theorycheck.dynamics.kernels.precise.plain import PlainPath
@@ -21,6 +22,7 @@ _AGREEMENT = 1e-9
 _OPENING, _LONGEST_OPENING = 64, 4096
 # Past this the strategy itself is in doubt, however clear the best column is.
 _WIDEST_GUARD = 1e-3
+FEWEST_LANES = 4
 _MORE_DIGITS = "play it with --digits, or rescale ψ"
 
 
@@ -131,17 +133,29 @@ class FloatResponses(FloatEngine):
         self.drift = drift_of(match.learner.mirror, game.shape[0])
         most = min(_OPENING, 500 // game.shape[0])
         self.longest_opening = _LONGEST_OPENING if self.drift else most
+        self.ahead: tuple[float, Record, int] | None = None
 
     @cached_property
     def exact(self) -> ResponsePath:
         return ResponsePath(self.game, self.match, 0)
 
+    def is_certain(self, block: Block) -> bool:
+        """Whether all rounds before it are."""
+        return self.certain == block.first - 1
+
+    def is_opening(self, block: Block) -> bool:
+        """Whether mpmath settles its close calls."""
+        return self.is_certain(block) and block.first - self.first < self.longest_opening
+
     def play(self, block: Block, best: float) -> Played:
-        certain, guard = self.certain == block.first - 1, self._guard(block)
-        played, record = block.first - self.first, self._record(block)
-        is_opening = certain and played < self.longest_opening
+        certain, played = self.is_certain(block), block.first - self.first
+        is_opening = self.is_opening(block)
         before = [array.copy() for array in self.kernel.arrays] if is_opening else []
-        close = self.kernel.run(block, record, guard=guard * certain)
+        if self.ahead:
+            (guard, record, close), self.ahead = self.ahead, None
+        else:
+            guard, record = self.guard(block), self._record(block)
+            close = self.kernel.run(block, record, guard=guard * certain)
         if certain and (played < min(_OPENING, self.longest_opening) or guard > _WIDEST_GUARD):
             close = 0
         if close >= 0 and is_opening:
@@ -170,7 +184,7 @@ class FloatResponses(FloatEngine):
             # The columns were the same, so ψ′ itself has lost its digits in float64.
             raise steps.unsolved(block.last, _MORE_DIGITS)
 
-    def _guard(self, block: Block) -> float:
+    def guard(self, block: Block) -> float:
         """A bound on the error of a margin in the block, relative to the round's scale.
 
         For maps other than Hedge's and PGD's there is no such bound, and every call is close.
@@ -180,6 +194,17 @@ class FloatResponses(FloatEngine):
         # A margin is the difference of two payoffs, each a sum over the rows and the terms.
         fresh = 4 * (block.error + (self.game.shape[0] + len(block.weights) + 2) * _EPS)
         return 2 * self.drift.over(block, self.state.dual) + fresh
+
+
+def play_ahead(engines: list[FloatResponses], blocks: list[Block], space: np.ndarray) -> None:
+    """Advance the engines in lanes, so that `play` has only to read the record of each."""
+    pairs = [pair for pair in zip(engines, blocks, strict=True) if not pair[0].is_opening(pair[1])]
+    if len(pairs) >= FEWEST_LANES:
+        guards = [engine.guard(block) for engine, block in pairs]
+        kernels = [engine.kernel for engine, _ in pairs]
+        found = play_in_lanes(kernels, [block for _, block in pairs], guards, space)
+        for (engine, _), guard, (record, close) in zip(pairs, guards, found):
+            engine.ahead = guard, record, close
 
 
 def float_engine(

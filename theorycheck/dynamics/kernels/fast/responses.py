@@ -26,19 +26,20 @@ _SINGLE_ROUNDING, _CONVERSIONS = 6e-8, 1e-6
 _DOUBLE_ROUNDING = 2.3e-16
 
 
-def _aligned(rows: int, width: int) -> np.ndarray:
-    """Zeros in float32, with each row starting a cache line."""
-    width += -width % 16
-    room = np.zeros(rows * width + 16, np.float32)
-    return room[-room.ctypes.data % 64 // 4 :][: rows * width].reshape(rows, width)
+def aligned(rows: int, width: int, kind: type = np.float32) -> np.ndarray:
+    """Zeros, with each row widened so that it starts a cache line."""
+    size = np.dtype(kind).itemsize
+    width += -width % (64 // size)
+    room: np.ndarray = np.zeros(rows * width + 64 // size, kind)
+    return room[-room.ctypes.data % 64 // size :][: rows * width].reshape(rows, width)
 
 
 def workspace(matrices: np.ndarray) -> tuple:
     terms, m, n = matrices.shape
-    singles = _aligned(terms * m, n)
+    singles = aligned(terms * m, n)
     singles[:, :n] = matrices.reshape(terms * m, n)
     rows, moves = np.zeros(terms * m + 8, np.uint32), np.zeros(terms * m + 8, np.float32)
-    return singles, np.zeros(m), np.zeros((terms, n)), rows, moves, _aligned(1, n)[0]
+    return singles, np.zeros(m), np.zeros((terms, n)), rows, moves, aligned(1, n)[0]
 
 
 @shared

@@ -9,7 +9,7 @@ from collections import defaultdict
 import numpy as np
 
 from theorycheck.dynamics.blocks import Block, Game
-from theorycheck.dynamics.kernels.fast.compiling import compiled
+from theorycheck.dynamics.kernels.fast.forms import largest_form
 from theorycheck.dynamics.kernels.fast.pivoting import Basis, equalisers, optimal_basis
 from theorycheck.dynamics.match import Match
 from theorycheck.games.matrix import Matrix
@@ -49,6 +49,18 @@ class Solver:
         block = Block(1, weights[:, None], nothing, nothing, np.ones(1), nothing, scale, 0.0, ())
         self.values(block, np.zeros(1, int))
         return self.y
+
+    def floors(self, block: Block, rounds: np.ndarray) -> np.ndarray:
+        """Lower bounds on the values, from the latest y."""
+        against, is_most = self.game.matrices @ self.y, 2 * len(rounds) > len(block)
+        part = slice(None) if is_most else rounds
+        weights = np.ascontiguousarray(block.weights[:, part])
+        if self.game.sampled:
+            drawn = block.extra_weight[part, None] * (block.extra[part] @ self.y)
+            found = (weights.T @ against + drawn).min(axis=1)
+        else:
+            found = -largest_form(weights, -against)
+        return found[rounds] if is_most else found
 
     def _certify(self, block: Block, rounds: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple:
         weights = block.weights[:, rounds, None]
@@ -132,19 +144,12 @@ class Values:
             solver, size = self.solver(block, r), 1
             alive = np.arange(r, len(block), self.period)
             ceilings = np.full(len(alive), 1e300)
-            while count := _prune(
-                self.game.matrices @ solver.y,
-                solver.y,
-                block.weights,
-                block.extra,
-                block.extra_weight,
-                worst,
-                best - slack,
-                alive,
-                ceilings,
-                np.empty(len(solver.x)),
-            ):
-                alive, ceilings = alive[:count], ceilings[:count]
+            while alive.size:
+                ceilings = np.minimum(ceilings, worst[alive] - solver.floors(block, alive))
+                is_alive = ceilings > best - slack
+                alive, ceilings = alive[is_alive], ceilings[is_alive]
+                if not (count := len(alive)):
+                    break
                 if size == 1:
                     top = ceilings.argmax(axis=0, keepdims=True)
                 else:
@@ -174,48 +179,3 @@ class Zeros(Values):
 def baseline(game: Game, match: Match) -> Values:
     """What is taken off the worst payoffs to give the measure."""
     return Zeros(game) if match.measure == "duality-gap" else Values(game)
-
-
-@compiled
-def _prune(
-    against: np.ndarray,
-    y: np.ndarray,
-    weights: np.ndarray,
-    extra: np.ndarray,
-    extra_weight: np.ndarray,
-    worst: np.ndarray,
-    bar: float,
-    alive: np.ndarray,
-    ceilings: np.ndarray,
-    losses: np.ndarray,
-) -> int:
-    """Lower the ceilings by y's bound, and move the rounds still above `bar` to the front."""
-    count, (terms, m) = 0, against.shape
-    for at in range(len(alive)):
-        r, least = np.uintp(alive[at]), 1e300
-        if m < 8 and not len(extra):
-            # Small games are faster in this order, and unrolled for the usual two terms.
-            for i in range(m):
-                loss = 0.0
-                if terms == 2:
-                    loss = weights[0, r] * against[0, i] + weights[1, r] * against[1, i]
-                for k in range(0 if terms == 2 else terms):
-                    loss += weights[k, r] * against[k, i]
-                least = min(least, loss)
-        elif ceilings[at] > bar:
-            for i in range(m):
-                loss = 0.0
-                for j in range(len(y) if len(extra) else 0):
-                    loss += extra[r, i, j] * y[j]
-                losses[i] = extra_weight[r] * loss if len(extra) else 0.0
-            for k in range(terms):
-                weight = weights[k, r]
-                for i in range(m):
-                    losses[i] += weight * against[k, i]
-            for i in range(m):
-                least = min(least, losses[i])
-        ceiling = min(ceilings[at], worst[r] - least)
-        if ceiling > bar:
-            alive[count], ceilings[count] = r, ceiling
-            count += 1
-    return count

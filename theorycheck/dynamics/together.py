@@ -1,0 +1,48 @@
+"""Runs of one game that differ only in their steps and starts, played block by block together."""
+
+from collections.abc import Sequence
+from functools import cache, partial
+
+import sympy as sp
+
+from theorycheck.dynamics.blocks import Game
+from theorycheck.dynamics.kernels.fast.brackets import Brackets
+from theorycheck.dynamics.kernels.fast.engine import FloatResponses, play_ahead
+from theorycheck.dynamics.kernels.fast.lanes import lane_space
+from theorycheck.dynamics.match import Match, Responder
+from theorycheck.dynamics.outcome import Run
+from theorycheck.dynamics.run import Plan, Runner, pieces, single_threaded, starting_round
+from theorycheck.families.terms import Sum
+
+# In a larger game one run fills the vectors by itself, and a shorter run is mostly its opening.
+_ENTRIES, _ROUNDS = 2500, 30_000
+
+
+def company(c: Sum, match: Match, rounds: int) -> tuple[type, int, int] | None:
+    """Float64 runs of `c` with the same answer can be played together. None plays alone."""
+    is_plain = match.responder == Responder() and match.measure == "gap"
+    is_small = c.shape[0] * c.shape[1] <= _ENTRIES and not c.sampled and rounds >= _ROUNDS
+    if not (is_plain and is_small and match.learner.mirror.closed_form):
+        return None
+    first = starting_round(c, match.learner, rounds)
+    return (type(match.learner.mirror), first, rounds) if first <= rounds else None
+
+
+def run_together(c: Sum, matches: Sequence[Match], plans: Sequence[Plan]) -> list[Run]:
+    """What `run` gives for each, up to rounding. A fault of any one is raised for all."""
+    last = plans[0].rounds
+    first, common = starting_round(c, matches[0].learner, last), Game(c, sp.S.One, True)
+    space = lane_space(len(plans), common.longest_block)
+    with single_threaded():
+        runners = [
+            Runner(first, Game.of(c, match), match, plan) for match, plan in zip(matches, plans)
+        ]
+        engines = [one.engine for one in runners if isinstance(one.engine, FloatResponses)]
+        for start, count in pieces(first, last, common.longest_block):
+            payoffs = common.block(start, count)
+            blocks = [runner.game.with_own_steps(payoffs) for runner in runners]
+            play_ahead(engines, blocks, space)
+            brackets = cache(partial(Brackets, runners[0].values, payoffs))
+            for runner, block in zip(runners, blocks):
+                runner.play(block, brackets)
+    return [runner.outcome() for runner in runners]
