@@ -5,10 +5,13 @@ import json
 
 import numpy as np
 import pytest
+import sympy as sp
 
 import theorycheck as tc
 from theorycheck.dynamics.kernels.fast.draws import uniform_draws
+from theorycheck.dynamics.kernels.fast.pivoting import equalisers, optimal_basis
 from theorycheck.families.chance import Noise
+from theorycheck.formula.balls import binaries
 
 RPS = np.array([[0, 1, -2], [-1, 0, 3], [2, -3, 0]])
 
@@ -95,3 +98,23 @@ def test_compiled_draws_are_numpys(first, count):
     noise = Noise(shape=(37, 11), low=-0.3, high=1.7, seed=5)
     stream = np.random.default_rng(5).uniform(-0.3, 1.7, (first + count - 1, 37, 11))
     assert np.array_equal(uniform_draws(noise, first, count), stream[first - 1 :])
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (4, 9), (150, 90), (200, 300)])
+def test_pivoting_ends_at_a_saddle_point(shape):
+    """The larger games take several rewrites of the tableau, cold and warm."""
+    a, b = np.random.default_rng(2).uniform(-1, 1, (2, *shape))
+    basis = None
+    for game in (a, a + b / 2):
+        rows, columns = basis = optimal_basis(game, basis)
+        x, y = equalisers(game[np.ix_(rows, columns)][None])
+        assert (x[0] @ game[rows]).max() - (game[:, columns] @ y[0]).min() < 1e-13
+
+
+@pytest.mark.parametrize("formula", ["t^(-7/10)", "-3/(7*t^2)", "5*t^3/11", "1/t", "t^(17/2)/9"])
+def test_powers_have_all_their_bits(formula):
+    expr = sp.sympify(formula.replace("^", "**"), {"t": tc.t})
+    rounds = range(10**12 - 2, 10**12 + 2)
+    for n, (mantissa, exponent) in zip(rounds, binaries(expr, rounds, 300)):
+        error = mantissa * sp.Integer(2) ** exponent / expr.subs(tc.t, n) - 1
+        assert abs(error.evalf(20, maxn=400)) < sp.Integer(2) ** -300

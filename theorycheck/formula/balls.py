@@ -60,6 +60,21 @@ def binary(value: Value, bits: int) -> tuple[int, int]:
     return (int(mantissa), int(exponent)) if value.rel_accuracy_bits() > 2 else (0, 0)
 
 
+def binaries(expr: sp.Expr, rounds: range, bits: int) -> list[tuple[int, int]]:
+    """`binary` of each value. A power c·t^p cannot cancel, so it needs no check of its accuracy."""
+    factor, power = expr.as_coeff_exponent(t)
+    if not (factor.is_Rational and power.is_Rational and abs(power) < 9):
+        return [binary(value, bits) for value in values_at(expr, rounds, bits)]
+    top, bottom = int(factor.p), int(factor.q)
+    if power.is_Integer and (degree := -int(power)) >= 0:
+        shift = bits + 2 + (bottom * rounds[-1] ** degree).bit_length()
+        return [((top << shift) // (bottom * n**degree), -shift) for n in rounds]
+    with precision(bits + 32):
+        c, p = arb(fmpq(top, bottom)), arb(fmpq(power.p, power.q))
+        pairs = ((c * arb(n) ** p).mid().man_exp() for n in rounds)
+        return [(int(mantissa), int(exponent)) for mantissa, exponent in pairs]
+
+
 def _accurate(rule: Rule, point: Point, bits: int) -> Value:
     try:
         value = rule(point)

@@ -6,7 +6,10 @@ coarser than that. Otherwise the path is played again at twice the precision, up
 which the round is reported.
 """
 
+import gc
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from math import log2
 
@@ -25,6 +28,18 @@ _LEAST_BITS, _DOUBLINGS = 288, 4
 
 class _TooCoarse(Exception):
     pass
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A block makes thousands of objects in no cycle, and searching them would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass
@@ -83,6 +98,7 @@ class ResponsePath:
             raise _TooCoarse
         self.doubt = self.doubt or round_
 
+    @_uncollected()
     def _play(self, block: Block) -> Stretch:
         game, rounds = self.game, self.precise.rounds(block)
         (m, n), terms = game.shape, len(game.terms)

@@ -14,7 +14,7 @@ from mpmath.libmp import from_man_exp, to_fixed
 from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.families.entrywise import EntriesAt, Entrywise
 from theorycheck.families.sources import Function
-from theorycheck.formula.balls import binary, values_at
+from theorycheck.formula.balls import binaries, binary, value_at
 from theorycheck.formula.given import GivenSteps
 from theorycheck.formula.multiprecision import context
 from theorycheck.games.matrix import Matrix, to_flint
@@ -42,9 +42,9 @@ class PreciseGame:
         if isinstance(expr, GivenSteps):
             ratios = map(float.as_integer_ratio, expr.at(block.first + np.arange(len(block))))
             return [(top, 1 - bottom.bit_length()) for top, bottom in ratios]
-        rounds = range(block.first, block.last + 1) if expr.free_symbols else [1]
-        pairs = [binary(value, self.bits) for value in values_at(expr, rounds, self.bits)]
-        return pairs if expr.free_symbols else pairs * len(block)
+        if expr.free_symbols:
+            return binaries(expr, range(block.first, block.last + 1), self.bits)
+        return [binary(value_at(expr, 1, self.bits), self.bits)] * len(block)
 
     def _sampled(self, block: Block, r: int) -> list[Part]:
         parts = []

@@ -56,15 +56,15 @@ class HedgeState:
         self.floats = weights / sum(weights.tolist())
 
     def after(self, round_: Round, met: list[int], move: np.ndarray | None) -> HedgeState:
-        return HedgeState(self.game, self.dual - move, (self, met, round_.moves(len(met))))
+        return HedgeState(self.game, self.dual - move, (self, met, round_))
 
     @cached_property
     def point(self) -> list:
         sums: dict[tuple, int] = defaultdict(int)
         state = self
         while len(state.source) == 3:
-            state, met, moves = state.source
-            for move, part in moves:
+            state, met, round_ = state.source
+            for move, part in round_.moves(len(met)):
                 for j in met:
                     sums[part, j] += move
         start, losses = state.source
