@@ -86,22 +86,30 @@ def _self_play(a, b, method, rounds):
     return worst
 
 
-def jax_loop(a, b, method, rounds):
-    """A compiled function of no arguments."""
+def jax_loop(a, b, method, rounds, exponents=None):
+    """A compiled function of no arguments. Several `exponents` of λ_t run under `vmap`."""
     import jax
     import jax.numpy as jnp
 
     jax.config.update("jax_enable_x64", True)
     a, b = jnp.asarray(a), jnp.asarray(b)
 
-    def round_(x, t):
-        payoffs = x @ a + (x @ b) / t
-        j = payoffs.argmax()
-        return STEPS[method](x, (a[:, j] + b[:, j] / t) / t**ALPHA, jnp), payoffs[j]
+    def play(alpha, times):
+        def round_(x, t):
+            payoffs = x @ a + (x @ b) / t
+            j = payoffs.argmax()
+            return STEPS[method](x, (a[:, j] + b[:, j] / t) / t**alpha, jnp), payoffs[j]
 
-    start, times = jnp.full(len(a), 1 / len(a)), jnp.arange(1.0, rounds + 1)
-    compiled = jax.jit(lambda x, ts: jax.lax.scan(round_, x, ts)).lower(start, times).compile()
-    return lambda: compiled(start, times)[1].block_until_ready()
+        return jax.lax.scan(round_, jnp.full(len(a), 1 / len(a)), times)[1]
+
+    def all_runs(times):
+        if exponents is None:
+            return play(ALPHA, times)
+        return jax.vmap(play, (0, None))(jnp.asarray(exponents), times)
+
+    times = jnp.arange(1.0, rounds + 1)
+    compiled = jax.jit(all_runs).lower(times).compile()
+    return lambda: compiled(times).block_until_ready()
 
 
 def mpmath_loop(a, b, method, rounds):

@@ -143,7 +143,7 @@ def _against_numpy(shape, method, rounds, kind="perturbed", goal=1):
 
 def simulator():
     """Times are per round, of the whole call."""
-    for shape, goals in (((3, 3), (80, 1, 2, 2)), ((100, 200), (8, 2, 100, 20))):
+    for shape, goals in (((3, 3), (80, 1, 5, 5)), ((100, 200), (8, 2, 100, 20))):
         for method in ("hedge", "pgd"):
             row = _against_numpy(shape, method, 10**6, goal=goals[0])
             yield row
@@ -163,13 +163,26 @@ def other_runs():
     for method in ("hedge", "pgd"):
         yield _against_numpy((10, 20), method, 10**6)
         yield _against_numpy((100, 200), method, 10**5, "periodic")
-        yield _against_numpy((100, 200), method, 10**5, "noisy")
+        yield _against_numpy((100, 200), method, 10**5, "noisy", goal=2)
         yield _against_numpy((1000, 1000), method, 10**5)
     for method in ("tsallis", "log-barrier", *baselines.SELF_PLAY):
         yield _against_numpy((100, 200), method, 10**5)
 
 
+def _lanes(shape, method):
+    """JAX is timed over a tenth of the rounds, and we over the whole sweep with its proofs."""
+    (a, b, study), exponents = _study(shape, method), np.linspace(0.55, 0.99, 64).round(4)
+    grid = {"schedule": [f"t^{alpha}" for alpha in exponents]}
+    tc.sweep(study(), {"schedule": ["t", "2t", "3t", "4t"]}, rounds=40_000, workers=1)
+    ours = seconds(lambda: tc.sweep(study(), grid, rounds=10**6, workers=1))
+    theirs = 10 * seconds(baselines.jax_loop(a, b, method, 10**5, exponents), 2)
+    job = f"sweep of 64 schedules, {method}, {shape[0]}×{shape[1]}, 1,000,000 rounds"
+    return job, ours, "JAX, vmap", theirs, 1
+
+
 def sweeps():
+    if find_spec("jax"):
+        yield from (_lanes(shape, m) for shape in ((3, 3), (10, 20)) for m in ("hedge", "pgd"))
     grid = {"alpha": [0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95], "method": ["hedge", "pgd"]}
     one, two = (
         seconds(

@@ -11,6 +11,7 @@ import numpy as np
 from theorycheck.bounds.boxes import seminorms
 from theorycheck.bounds.sharpness import Deviations, Sharpness
 from theorycheck.bounds.stretches import Model
+from theorycheck.dynamics.kernels.fast.pivoting import nearly_optimal
 from theorycheck.games.matrix import Matrix, Vector
 from theorycheck.games.solve import Solution, solve_game
 
@@ -42,7 +43,9 @@ class Reference:
     @cached_property
     def _solutions(self) -> list[Solution]:
         distinct = {game.tobytes(): game for game in self.games}
-        solved = {key: solve_game(Matrix(game)) for key, game in distinct.items()}
+        solved = {
+            key: solve_game(Matrix(game), nearly_optimal(game)) for key, game in distinct.items()
+        }
         return [solved[game.tobytes()] for game in self.games]
 
     @cached_property

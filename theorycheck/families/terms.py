@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -152,19 +152,26 @@ class Family:
         return outlines[0] == outlines[1] and all(map(Term.equals, self.c.terms, other.c.terms))
 
 
+# The cases of a free parameter ask this of the same matrices again and again.
+@lru_cache(maxsize=32)
+def _relations(matrices: tuple[Matrix, ...]) -> tuple[list[list[int]], int]:
+    """The reduced rows of the numerators' Gram matrix, and their common denominator."""
+    columns = to_flint(np.column_stack([matrix.exact[0].ravel() for matrix in matrices]))
+    reduced, scale, rank = (columns.transpose() * columns).rref()
+    return reduced.tolist()[:rank], int(scale)
+
+
 def independent(terms: list[Term]) -> list[Term]:
     """The same sum, with each dependent matrix folded into the earlier ones."""
     terms = sorted(terms, key=lambda term: bool(term.coefficient.free_symbols))
     if not terms or _plainly_independent(terms):
         return terms
-    stacked = np.column_stack([term.matrix.exact[0].ravel() for term in terms])
-    columns = to_flint(stacked)
-    reduced, scale, rank = (columns.transpose() * columns).rref()
+    rows, scale = _relations(tuple(term.matrix for term in terms))
     kept = []
-    for row in reduced.tolist()[:rank]:
+    for row in rows:
         first = next(term for term, weight in zip(terms, row) if weight != 0)
         shares = (
-            sp.Rational(int(weight) * first.matrix.exact[1], int(scale) * term.matrix.exact[1])
+            sp.Rational(int(weight) * first.matrix.exact[1], scale * term.matrix.exact[1])
             for term, weight in zip(terms, row)
         )
         total = sp.Add(*(share * term.coefficient for share, term in zip(shares, terms)))

@@ -62,9 +62,10 @@ def approximate(unit: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     return u.value / u.value.sum(), responses.dual_value / responses.dual_value.sum()
 
 
-def solve_game(matrix: Matrix) -> Solution:
+def solve_game(matrix: Matrix, guess: tuple[np.ndarray, np.ndarray] | None = None) -> Solution:
+    """A `guess` at the strategies takes the place of CVXPY's."""
     (m, n), basis = matrix.shape, None
-    if m * n > _TINY and (guess := approximate(matrix.unit)):
+    if m * n > _TINY and (guess := guess or approximate(matrix.unit)):
         rows, columns = _square_block(matrix.unit, *guess)
         replies, responded = _square_block(1 - matrix.unit.T, *guess[::-1])
         x = _equalise(matrix.block(rows, columns)[0].T, rows, m)

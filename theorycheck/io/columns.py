@@ -3,10 +3,12 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import dropwhile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -70,21 +72,34 @@ def read_columns(path: PathLike) -> list[Column]:
 def _from_records(records: Mapping[int, Mapping[str, object]]) -> list[Column]:
     names = dict.fromkeys(name for record in records.values() for name in record)
     lines = list(records)
-    return [
-        Column(k, [str(record.get(k, "")) for record in records.values()], lines) for k in names
-    ]
+    return [Column(k, _cells([row.get(k) for row in records.values()]), lines) for k in names]
+
+
+def _cells(values: list[object]) -> Sequence[str] | np.ndarray:
+    with suppress(OverflowError):
+        if set(map(type, values)) <= {int, float}:
+            return np.array(values, float)
+    return ["" if value is None else str(value) for value in values]
+
+
+def _parsed(parts: dict[int, str]) -> dict[int, Any]:
+    """All lines in one call, which is several times as fast; one by one only to name a fault."""
+    with suppress(ValueError, RecursionError):
+        return dict(zip(parts, json.loads("[" + ",\n".join(parts.values()) + "]"), strict=True))
+    found = {}
+    for line, part in parts.items():
+        try:
+            found[line] = json.loads(part)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"line {line} is not JSON ({error}); mend or delete it") from None
+    return found
 
 
 def _from_json(text: str) -> list[Column]:
     """JSON Lines, a list of records, or TensorBoard's list of [wall time, step, value]."""
     is_list = text.lstrip().startswith("[")
-    records = {}
-    for line, part in enumerate([text] if is_list else text.split("\n"), 1):
-        try:
-            if part.strip():
-                records[line] = json.loads(part)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"line {line} is not JSON ({error}); mend or delete it") from None
+    lines = enumerate([text] if is_list else text.split("\n"), 1)
+    records = _parsed({line: part for line, part in lines if part.strip()})
     records = dict(enumerate(records[1], 1)) if is_list else records
     for line, record in records.items():
         if isinstance(record, list) and len(record) in (2, 3):

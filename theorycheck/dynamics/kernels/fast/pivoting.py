@@ -4,6 +4,8 @@ On dense games it is far quicker than a call to a solver. Its answers are only p
 uses one checks it against the bounds min_i (Cy)_i ≤ v ≤ max_j (xᵀC)_j.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from theorycheck.dynamics.kernels.fast.compiling import compiled
@@ -138,3 +140,11 @@ def equalisers(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     weights = np.maximum(np.linalg.solve(system, np.eye(size + 1)[size])[..., :size], 0)
     x, y = weights / weights.sum(axis=2, keepdims=True)
     return x, y
+
+
+def nearly_optimal(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
+    """Both players' strategies, if pivoting finds any."""
+    (rows, columns), (x, y) = optimal_basis(matrix, None), map(np.zeros, matrix.shape)
+    with suppress(ValueError), np.errstate(all="ignore"):
+        (x[rows],), (y[columns],) = equalisers(matrix[np.ix_(rows, columns)][None])
+    return (x, y) if x.sum() > 0 and y.sum() > 0 else None
