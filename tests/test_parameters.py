@@ -151,3 +151,8 @@ def test_a_condition_has_a_truth_value_at_every_point(monkeypatch, seconds):
         value for value in (-1, 0, sp.S.Half, 1, sp.Rational(3, 2), 2) if region.subs(a, value)
     ]
     assert inside == [1, sp.Rational(3, 2)]
+
+
+def test_a_proved_region_of_a_schedule_is_not_shown_as_unknown():
+    text = " ".join(str(tc.check_schedule("t^a", eps=1, q="1/4")).split())
+    assert "Assumption 1 holds exactly when 3/4 < a ≤ 1 (proof)" in text and "unknown" not in text

@@ -36,3 +36,9 @@ class Region:
         how = "exactly" if self.doubt is None else "at least"
         tex = f"This holds {how} when {in_latex(self.condition)}."
         return Verdict("unknown", None, f"holds {how} when {in_words(self.condition)}", tex)
+
+
+def shown(verdict: Verdict) -> Verdict | str:
+    """A proved region has the status unknown, since it is neither all values nor none."""
+    is_region = verdict.reason.startswith(("holds exactly when", "holds at least when"))
+    return f"{verdict.reason} (proof)" if is_region else verdict

@@ -11,7 +11,7 @@ from theorycheck.certify.search import uncertified
 from theorycheck.core.verdict import Verdict
 from theorycheck.formula.writing import sympy_text
 from theorycheck.parameters.partition import Partition
-from theorycheck.parameters.regions import Region
+from theorycheck.parameters.regions import Region, shown
 from theorycheck.parameters.wording import in_words, lettered
 from theorycheck.present.document import Document
 from theorycheck.present.sections import Section, labels
@@ -112,11 +112,6 @@ class _OverCases(Result):
         )
 
 
-def _shown(verdict: Verdict) -> Verdict | str:
-    """A proved region has the status unknown, since it is neither all values nor none."""
-    return f"{verdict.reason} (proof)" if verdict.reason.startswith("holds") else verdict
-
-
 def _deciding(case: Case) -> Verdict:
     return case.decomposable if case.hypotheses is None else case.hypotheses
 
@@ -155,7 +150,7 @@ class FamilyRegion(_OverCases, FamilyResult):
     def sections(self) -> list[Section]:
         section = Section("Game family (the row player minimises)", notes=self.notes)
         section.add("free", self._ranges())
-        section.add("decomposable", _shown(self.decomposable))
+        section.add("decomposable", shown(self.decomposable))
         return [section, *self._case_sections()]
 
 
@@ -181,8 +176,8 @@ class VerifyRegion(_OverCases, VerifyResult):
     def sections(self) -> list[Section]:
         section = Section("Answer for", subject=self.name)
         section.add("free", self._ranges())
-        section.add("paper's hypotheses", _shown(self.hypotheses))
-        section.add("gap = o(λ_t/t)", _shown(self.theorem))
+        section.add("paper's hypotheses", shown(self.hypotheses))
+        section.add("gap = o(λ_t/t)", shown(self.theorem))
         parts = [section, *self._case_sections()]
         return [*parts, *labels(parts, meanings())]
 

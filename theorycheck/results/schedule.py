@@ -11,6 +11,7 @@ from theorycheck.core.errors import InputError
 from theorycheck.core.verdict import Verdict
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import latex, pretty, source_text, sympy_text
+from theorycheck.parameters.regions import shown
 from theorycheck.parameters.wording import in_words
 from theorycheck.present.document import Document
 from theorycheck.present.sections import Fact, Section
@@ -113,11 +114,11 @@ class ScheduleResult(Result):
     def sections(self) -> list[Section]:
         section = Section("Schedule (the step is 1/λ_t)", notes=self.notes)
         section.add("λ_t", formula(self.formula))
-        section.add("Assumption 1", self.assumption1)
-        section.add("  steps diverge", self.steps_diverge)
-        section.add("  squares converge", self.squares_converge)
-        section.add("  drift converges", self.drift_converges)
-        section.add("monotone", self.monotone)
+        section.add("Assumption 1", shown(self.assumption1))
+        section.add("  steps diverge", shown(self.steps_diverge))
+        section.add("  squares converge", shown(self.squares_converge))
+        section.add("  drift converges", shown(self.drift_converges))
+        section.add("monotone", shown(self.monotone))
         section.add("region", None if self.region is None else in_words(self.region))
         section.add("λ_t/t", formula(self.predicted_rate))
         return [section]

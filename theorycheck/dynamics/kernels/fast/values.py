@@ -51,7 +51,7 @@ class Solver:
         return self.y
 
     def floors(self, block: Block, rounds: np.ndarray) -> np.ndarray:
-        """Lower bounds on the values, from the latest y."""
+        """Lower bounds on the values of rising rounds, from the latest y."""
         against, is_most = self.game.matrices @ self.y, 2 * len(rounds) > len(block)
         part = slice(None) if is_most else rounds
         weights = np.ascontiguousarray(block.weights[:, part])
@@ -60,7 +60,7 @@ class Solver:
             found = (weights.T @ against + drawn).min(axis=1)
         else:
             found = -largest_form(weights, -against)
-        return found[rounds] if is_most else found
+        return found[rounds] if len(found) > len(rounds) else found
 
     def _certify(self, block: Block, rounds: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple:
         weights = block.weights[:, rounds, None]
@@ -145,9 +145,10 @@ class Values:
             alive = np.arange(r, len(block), self.period)
             ceilings = np.full(len(alive), 1e300)
             while alive.size:
-                ceilings = np.minimum(ceilings, worst[alive] - solver.floors(block, alive))
-                is_alive = ceilings > best - slack
-                alive, ceilings = alive[is_alive], ceilings[is_alive]
+                tops = worst if len(alive) == len(worst) else worst[alive]
+                np.minimum(ceilings, tops - solver.floors(block, alive), out=ceilings)
+                kept = np.flatnonzero(ceilings > best - slack)
+                alive, ceilings = alive[kept], ceilings[kept]
                 if not (count := len(alive)):
                     break
                 if size == 1:
