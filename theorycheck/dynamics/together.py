@@ -18,7 +18,7 @@ from theorycheck.families.terms import Sum
 _ENTRIES, _ROUNDS = 2500, 30_000
 
 
-def company(c: Sum, match: Match, rounds: int) -> tuple[type, int, int] | None:
+def company(c: Sum, match: Match, rounds: int) -> tuple[object, ...] | None:
     """Float64 runs of `c` with the same answer can be played together. None plays alone."""
     is_plain = match.responder == Responder() and match.measure == "gap"
     is_small = c.shape[0] * c.shape[1] <= _ENTRIES and not c.sampled and rounds >= _ROUNDS

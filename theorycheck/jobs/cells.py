@@ -1,54 +1,37 @@
-"""Verify the cells of a sweep in this process. What they share is proved once, and played once."""
-
-from collections import defaultdict
-from collections.abc import Hashable
-from contextlib import suppress
+"""Verify the cells of a sweep in this process. What they share is proved once."""
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.records import Json
 from theorycheck.dynamics.run import Plan
-from theorycheck.dynamics.together import company, run_together
+from theorycheck.dynamics.together import run_together
 from theorycheck.families.analysis import FamilyAnalysis
 from theorycheck.families.terms import Family
 from theorycheck.jobs.simulate import horizon, play
 from theorycheck.jobs.verify import judged
+from theorycheck.studies.document import Document
 from theorycheck.studies.study import Study
 from theorycheck.theorems.guarantee import guarantee
 from theorycheck.theorems.premises import shown_analysis, shown_premises
 
+# Studies that can be played together, their name, and the gaps to ask for.
+Job = tuple[list[Document], str, tuple[float, ...]]
 # The JSON of `verify`, or the message of an error.
 Outcome = dict[str, Json] | str
-_REMEMBERED = 16
-
-
-def companies(cells: dict[int, Study]) -> list[list[int]]:
-    """The cells in groups that can be played together. Equal families become one object."""
-    groups: dict[Hashable, list[int]] = defaultdict(list)
-    families: list[Family] = []
-    for k, cell in cells.items():
-        key = None
-        with suppress(Exception):  # such a cell plays alone, and reports its fault then
-            if not (cell.has_function or cell.digits or cell.free or cell.length) and cell.rounds:
-                key = company(cell.family.c, cell.match, cell.rounds)
-        if key is not None:
-            known = next((one for one in families if one.equals(cell.family)), None)
-            families = families if known else [cell.family, *families[: _REMEMBERED - 1]]
-            cell.family = known or cell.family
-        groups[k if key is None else (id(cell.family), key)].append(k)
-    return list(groups.values())
+REMEMBERED = 16
 
 
 class Verifier:
     def __init__(self) -> None:
         self._known: list[tuple[Family, FamilyAnalysis]] = []
 
-    def outcomes(self, company: list[Study], gaps: tuple[float, ...]) -> list[Outcome]:
+    def outcomes(self, job: Job) -> list[Outcome]:
+        documents, name, gaps = job
         try:
-            return self._verified(company, gaps)
+            return self._verified([Study.from_dict(one, name=name) for one in documents], gaps)
         except Exception as error:  # reported as one cell's error, and never as a verdict
-            if len(company) == 1:
+            if len(documents) == 1:
                 return [message(error)]
-        return [outcome for cell in company for outcome in self.outcomes([cell], gaps)]
+        return [found for one in documents for found in self.outcomes(([one], name, gaps))]
 
     def _verified(self, cells: list[Study], gaps: tuple[float, ...]) -> list[Outcome]:
         cells[0].require_values()
@@ -74,7 +57,7 @@ class Verifier:
                 return family, analysis
         found = study.family, shown_analysis(study.family)
         if not study.has_function:
-            self._known = [found, *self._known[: _REMEMBERED - 1]]
+            self._known = [found, *self._known[: REMEMBERED - 1]]
         return found
 
 

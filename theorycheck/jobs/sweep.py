@@ -16,7 +16,7 @@ from theorycheck.core.version import VERSION
 from theorycheck.io import outputs
 from theorycheck.io.text import PathLike, read_text
 from theorycheck.jobs.cells import Outcome
-from theorycheck.jobs.dispatch import outcomes_of
+from theorycheck.jobs.dispatch import Waiting
 from theorycheck.jobs.simulate import Progress, levels
 from theorycheck.jobs.verify import GAPS
 from theorycheck.results.sweep import Cell, SweepResult
@@ -64,7 +64,7 @@ def sweep(
     folder = None if out is None else _folder(out)
     settings = [dict(zip(grid, values)) for values in product(*grid.values())]
     outcomes: dict[int, Outcome] = {}
-    waiting: dict[int, Study] = {}
+    waiting = Waiting(study.name, targets)
     files: dict[int, Path] = {}
     for k, setting in enumerate(settings):
         try:
@@ -77,9 +77,9 @@ def sweep(
         if folder and not cell.has_function and (saved := _saved(files[k])):
             outcomes[k] = saved | {"name": study.name}
         else:
-            waiting[k] = cell
+            waiting.add(k, cell)
     reused = sum(isinstance(outcome, dict) for outcome in outcomes.values())
-    for k, outcome in outcomes_of(waiting, targets, workers, scheduler):
+    for k, outcome in waiting.outcomes(workers, scheduler):
         outcomes[k] = outcome
         if folder and isinstance(outcome, dict):
             outputs.write(files[k], json.dumps(outcome), outputs.RECORD)

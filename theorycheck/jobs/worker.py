@@ -12,16 +12,14 @@ from threading import Thread
 from typing import IO
 
 from theorycheck.jobs.cells import Outcome, Verifier, message
-from theorycheck.studies.study import Study
 
 _IDLE_SECONDS = 60
 
 
 def _outcomes(verifier: Verifier, pickled: bytes) -> list[Outcome] | str:
     try:
-        documents, name, gaps = pickle.loads(pickled)
-        return verifier.outcomes([Study.from_dict(one, name=name) for one in documents], gaps)
-    except Exception as error:  # unpickling and reading run the user's own code
+        return verifier.outcomes(pickle.loads(pickled))
+    except Exception as error:  # unpickling runs the user's own code
         return message(error)
 
 

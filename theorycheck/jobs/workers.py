@@ -20,14 +20,11 @@ from loky import cpu_count
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
-from theorycheck.jobs.cells import Outcome
-from theorycheck.studies.document import Document
+from theorycheck.jobs.cells import Job, Outcome
 
 if TYPE_CHECKING:
     import distributed
 
-# Studies that can be played together, their name, and the gaps to ask for.
-Job = tuple[list[Document], str, tuple[float, ...]]
 # An outcome for each study, or one message for all.
 Answer = list[Outcome] | str
 Answers = Iterator[tuple[int, Answer]]
