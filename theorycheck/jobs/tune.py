@@ -28,7 +28,7 @@ from theorycheck.tuning.spaces import Axis, Parameters, Point, Powers, Space
 
 # The search may cost as much as this many runs. A run and a trial have these fixed costs, in
 # units of about a nanosecond.
-_RUNS, _RUN_COST, _TRIAL_COST = 11, 1.5e7, 4e5
+_RUNS, _RUN_COST, _TRIAL_COST = 14, 1.5e7, 4e5
 _FINALISTS = 4
 
 

@@ -79,7 +79,8 @@ class Search:
             reach = self.random.choice((0.05, 0.15, 0.4, 0.4, 1.0))
             point = self.space.near(parent, reach, min(self.scores[parent], horizon), self.random)
             # What is best early may be a dead end, so strangers are tried until the gap is kept.
-            if not self._is_reached(horizon) and self.random.random() < 0.3:
-                point = self.random.choice(self.seeds)
+            strangers = [] if self._is_reached(horizon) else self.seeds[_SEEDS:]
+            if strangers and self.random.random() < 0.3:
+                point = self.random.choice(strangers)
             if point is not None and point not in self.scores:
                 self._try(point, horizon)
