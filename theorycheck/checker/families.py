@@ -23,7 +23,7 @@ def rational(number: fmpq) -> sp.Rational:
     return sp.Rational(int(number.p), int(number.q))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sequence:
     """`sizes` has a formula and a bound on the entries for every term, noise too. If there is no
     noise, `terms` has each formula with its matrix."""

@@ -1,6 +1,7 @@
 """Certificates about where the Nash sets of A_t go. Rows and columns count from 1 in them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import sympy as sp
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -63,13 +64,18 @@ def distance(
 
 def _require_saddle(enclose: Evaluation, a: Sequence, x: list[sp.Expr], y: list[sp.Expr]) -> None:
     """x and y, each divided by its sum, are optimal (Lemma "Saddle")."""
-    gains, losses = a.against(x, rows=True), a.against(y, rows=False)
+    require(enclose(sp.Add(*x)).signs == enclose(sp.Add(*y)).signs == {1}, "the weights have a sum")
+    for slack in _slacks(a, tuple(x), tuple(y)):
+        require(-1 not in enclose(slack).signs, "the two strategies are optimal")
+
+
+@lru_cache(maxsize=1)
+def _slacks(a: Sequence, x: tuple[sp.Expr, ...], y: tuple[sp.Expr, ...]) -> set[sp.Expr]:
+    gains, losses = a.against(list(x), rows=True), a.against(list(y), rows=False)
     x_total, y_total = sp.Add(*x), sp.Add(*y)
     value = sp.Add(*(gain * weight for gain, weight in zip(gains, y)))
     slacks = [*(value - gain * y_total for gain in gains), *(c * x_total - value for c in losses)]
-    require(enclose(x_total).signs == enclose(y_total).signs == {1}, "the weights have a sum")
-    for slack in {*x, *y, *slacks}:
-        require(-1 not in enclose(sp.expand(slack)).signs, "the two strategies are optimal")
+    return {sp.expand(slack) for slack in {*x, *y, *slacks}}
 
 
 def scaled_game(enclose: Evaluation, a: Sequence, unit: sp.Expr) -> arb_mat:

@@ -60,11 +60,18 @@ def binary(value: Value, bits: int) -> tuple[int, int]:
     return (int(mantissa), int(exponent)) if value.rel_accuracy_bits() > 2 else (0, 0)
 
 
+@lru_cache(maxsize=4096)
+def as_power(expr: sp.Expr) -> tuple[sp.Rational, sp.Rational] | None:
+    """c and p, if `expr` is c·t^p with rational numbers and a moderate exponent."""
+    factor, power = expr.as_coeff_exponent(t)
+    return (factor, power) if factor.is_Rational and power.is_Rational and abs(power) < 9 else None
+
+
 def binaries(expr: sp.Expr, rounds: range, bits: int) -> list[tuple[int, int]]:
     """`binary` of each value. A power c·t^p cannot cancel, so it needs no check of its accuracy."""
-    factor, power = expr.as_coeff_exponent(t)
-    if not (factor.is_Rational and power.is_Rational and abs(power) < 9):
+    if (law := as_power(expr)) is None:
         return [binary(value, bits) for value in values_at(expr, rounds, bits)]
+    factor, power = law
     top, bottom = int(factor.p), int(factor.q)
     if power.is_Integer and (degree := -int(power)) >= 0:
         shift = bits + 2 + (bottom * rounds[-1] ** degree).bit_length()

@@ -11,7 +11,15 @@ from typing import Any, TypeAlias
 import numpy as np
 import sympy as sp
 
-from theorycheck.formula.balls import RELATIONS, Undefined, Unsure, Value, value_at, values_at
+from theorycheck.formula.balls import (
+    RELATIONS,
+    Undefined,
+    Unsure,
+    Value,
+    as_power,
+    value_at,
+    values_at,
+)
 from theorycheck.formula.given import GivenSteps
 from theorycheck.formula.nodes import Lookup, Mod, lowered, t
 
@@ -76,9 +84,8 @@ def evaluate_many(
 @lru_cache(maxsize=4096)
 def _power_law(expr: sp.Expr) -> tuple[float, float] | None:
     """c and p, if `expr` is a c·t^p that can neither cancel nor leave float64's range."""
-    factor, power = expr.as_coeff_exponent(t)
-    if factor.is_Rational and power.is_Rational and 1e-100 < abs(factor) < 1e100 and abs(power) < 9:
-        return float(factor), float(power)
+    if (law := as_power(expr)) and 1e-100 < abs(law[0]) < 1e100:
+        return float(law[0]), float(law[1])
     return None
 
 
