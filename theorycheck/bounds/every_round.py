@@ -5,7 +5,6 @@ serves a game that settles quickly. For a drifting one, references are added whe
 worst.
 """
 
-from fractions import Fraction
 from functools import cache
 from math import inf
 
@@ -20,13 +19,6 @@ from theorycheck.games.matrix import Vector
 _REFERENCES = 12
 # The deviation from the limit costs at most about this many times its own size.
 _WEIGHT_OF_DRIFT = 100
-
-
-def as_strategy(weights: np.ndarray) -> Vector:
-    """The floats, taken exactly and divided by their sum."""
-    exact = [Fraction(weight) for weight in np.maximum(weights, 0).tolist()]
-    total = sum(exact)
-    return tuple(weight / total for weight in exact)
 
 
 class References:

@@ -9,7 +9,6 @@ are bounded window by window, from enclosures of η_t and of the coefficients in
 """
 
 from collections import deque
-from fractions import Fraction
 from functools import lru_cache
 from math import inf
 
@@ -24,7 +23,7 @@ from theorycheck.dynamics.windows import window_end
 from theorycheck.families.terms import Sum
 from theorycheck.formula.intervals import value_range
 from theorycheck.formula.nodes import is_smooth
-from theorycheck.games.matrix import Vector
+from theorycheck.games.matrix import Vector, as_strategy
 
 LONGEST = 2**50
 # The steps of a window are enclosed in this many pieces, over all its classes. A piece in which
@@ -45,9 +44,7 @@ def guaranteed_gaps(
     mirror = learner.mirror
     if mirror.sigma is None or not c.has_bounded_terms:
         return []
-    weights = [Fraction(weight) for weight in np.maximum(point, 0)]
-    total = sum(weights)
-    u = tuple(weight / total for weight in weights)
+    u = as_strategy(point)
     games = _boxes(c, u, mirror.hoeffding)
     classes = by_residue((1 / learner.schedule, *games.coefficients))
     windows = _windows(first)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from theorycheck.bounds.every_round import EveryRound, References, as_strategy
+from theorycheck.bounds.every_round import EveryRound, References
 from theorycheck.bounds.stretches import Model
 from theorycheck.core import limits
 from theorycheck.core.budget import within
@@ -15,6 +15,7 @@ from theorycheck.core.errors import Undecided
 from theorycheck.dynamics.match import Match
 from theorycheck.dynamics.outcome import Run
 from theorycheck.families.terms import Sum
+from theorycheck.games.matrix import as_strategy
 
 R = TypeVar("R")
 # A bound is seldom more than this many times the gap, so a restart before that is of no use.

@@ -18,7 +18,6 @@ from theorycheck.formula.floats import evaluate
 
 # In float64, payoffs this close count as tied, relative to the size of the game.
 TIES = 1e-13
-Apply = Callable[[rules.State, float, np.ndarray], None]
 
 
 @dataclass

@@ -11,6 +11,7 @@ from theorycheck.core.errors import InputError, Undecided, at, suggest
 from theorycheck.core.verdict import Verdict, proof
 from theorycheck.evidence.target import Target, proved_orders
 from theorycheck.families.analysis import exponent
+from theorycheck.formula.given import is_code
 from theorycheck.formula.rates import EPS, M, Q, Rate, read_rate
 from theorycheck.formula.reading import as_text
 from theorycheck.formula.writing import pretty
@@ -45,7 +46,7 @@ def read_claim(source: object, is_own: bool = False, any_players: bool = False) 
     hypotheses = () if is_own else (decomposable, assumption_1) if any_players else PAPER
     base = replace(theorem_1.THEOREM, hypotheses=hypotheses)
     given = "your hypotheses" if is_own else "the paper's hypotheses"
-    if callable(source) and not isinstance(source, sp.Basic):
+    if is_code(source):
         return Claim(replace(base, statement=f"{given} give your claim"), predicate=source)
     with at("claim"):
         text, known = as_text(source).strip(), {theorem.key: theorem for theorem in theorems()}

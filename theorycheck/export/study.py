@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from importlib.resources import files
-from math import lcm
 
-import numpy as np
 import sympy as sp
 from jinja2 import StrictUndefined, Template
 
@@ -15,7 +13,7 @@ from theorycheck.export.formulas import BOUNDED, text
 from theorycheck.export.shapes import Shape
 from theorycheck.export.split import BORDER, Split, split
 from theorycheck.families.prove.prover import intersection
-from theorycheck.games.matrix import Matrix
+from theorycheck.games.matrix import Matrix, integers
 from theorycheck.games.nash import NashSet
 from theorycheck.theorems.premises import Premises
 
@@ -72,13 +70,8 @@ def _whole(numbers: Iterable[int]) -> str:
     return f"[{'; '.join(str(n) if abs(n) < 10**9 else hex(n) for n in map(int, numbers))}]"
 
 
-def _over_one_denominator(vector: Sequence[Fraction]) -> tuple[int, list[int]]:
-    denominator = lcm(*(weight.denominator for weight in vector))
-    return denominator, [int(weight * denominator) for weight in vector]
-
-
 def _fractions(vector: Sequence[Fraction]) -> str:
-    denominator, weights = _over_one_denominator(vector)
+    weights, denominator = integers(vector)
     return f"{_whole([denominator])[1:-1]} {_whole(weights)}%Z"
 
 
@@ -95,10 +88,7 @@ def _fixed(parts: Split) -> str:
 def _combined(matrices: list[Matrix], weights: tuple[sp.Expr, ...]) -> Matrix:
     if not all(weight.is_Rational for weight in weights):
         raise NotCovered("a game of the cycle has entries that are not fractions")
-    shares = [Fraction(w.p, w.q * matrix.exact[1]) for w, matrix in zip(weights, matrices)]
-    denominator, multiples = _over_one_denominator(shares)
-    total = sum(k * matrix.exact[0].astype(object) for k, matrix in zip(multiples, matrices))
-    return Matrix(np.asarray(total), denominator)
+    return Matrix.combine((Fraction(w.p, w.q) for w in weights), matrices)
 
 
 def _saddles(games: list[Matrix], limit: Sequence[sp.Expr] | None) -> list[dict[str, str]]:
@@ -111,7 +101,7 @@ def _saddles(games: list[Matrix], limit: Sequence[sp.Expr] | None) -> list[dict[
         if (common := intersection(sets)) is None:
             raise NotCovered("no strategy is optimal in every game of the cycle")
         point = common.polytope.centre
-    weights = np.array(_over_one_denominator(point)[1], object)
+    weights, _ = integers(point)
     return [
         {
             "x": _fractions(point),

@@ -20,6 +20,7 @@ from theorycheck.families.entrywise import Entrywise, is_plain
 from theorycheck.families.sources import Function, Source
 from theorycheck.families.terms import Sum, Term
 from theorycheck.formula.floats import UndefinedAt
+from theorycheck.formula.given import is_code
 from theorycheck.formula.nodes import with_values
 from theorycheck.formula.reading import as_text, constant, parse, real
 from theorycheck.formula.tokens import greek
@@ -70,7 +71,7 @@ class Builder:
             return _single(spec)
         if isinstance(spec, list | tuple | np.ndarray | sp.MatrixBase):
             return self._table(rows_of(spec))
-        if callable(spec) and not isinstance(spec, sp.Basic):
+        if is_code(spec):
             return _single(Function(spec))
         return self._formula(spec, shape)
 

@@ -3,12 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 
-import numpy as np
 import sympy as sp
 
-from theorycheck.families.terms import Sum, Term
+from theorycheck.families.terms import Sum, Term, relations
 from theorycheck.formula.nodes import Lookup, Mod, Table, t
-from theorycheck.games.matrix import Matrix, to_flint
+from theorycheck.games.matrix import Matrix
 
 # A longer cycle is written with tables, since a condition for each game costs its square.
 _SHORT = 24
@@ -46,17 +45,13 @@ def _by_residue(weights: Weights, period: int) -> sp.Expr:
 
 def _spanning(group: dict[Matrix, Weights]) -> dict[Matrix, Weights]:
     """The same sums over no more matrices than a game has entries."""
-    matrices = list(group)
+    matrices = tuple(group)
     if len(matrices) <= matrices[0].shape[0] * matrices[0].shape[1]:
         return group
-    stacked = to_flint(np.column_stack([matrix.exact[0].ravel() for matrix in matrices]))
-    reduced, scale, rank = stacked.rref()
     found: dict[Matrix, Weights] = {}
-    for row in reduced.tolist()[:rank]:
-        first = next(matrix for matrix, share in zip(matrices, row) if share != 0)
-        weights = found[first] = defaultdict(lambda: sp.S.Zero)
-        for matrix, share in zip(matrices, row):
-            factor = sp.Rational(int(share) * first.exact[1], int(scale) * matrix.exact[1])
+    for first, shares in relations(matrices):
+        weights = found[matrices[first]] = defaultdict(lambda: sp.S.Zero)
+        for matrix, share in zip(matrices, shares):
             for residue, weight in group[matrix].items() if share != 0 else ():
-                weights[residue] += factor * weight
+                weights[residue] += share * weight
     return found

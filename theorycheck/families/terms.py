@@ -154,11 +154,21 @@ class Family:
 
 # The cases of a free parameter ask this of the same matrices again and again.
 @lru_cache(maxsize=32)
-def _relations(matrices: tuple[Matrix, ...]) -> tuple[list[list[int]], int]:
-    """The reduced rows of the numerators' Gram matrix, and their common denominator."""
+def relations(matrices: tuple[Matrix, ...]) -> list[tuple[int, list[sp.Rational]]]:
+    """Each matrix that is independent of the earlier ones: its place, and its share in each."""
     columns = to_flint(np.column_stack([matrix.exact[0].ravel() for matrix in matrices]))
-    reduced, scale, rank = (columns.transpose() * columns).rref()
-    return reduced.tolist()[:rank], int(scale)
+    # The Gram matrix has the same reduced rows, and may be the smaller of the two.
+    is_tall = columns.nrows() > columns.ncols()
+    reduced, scale, rank = (columns.transpose() * columns if is_tall else columns).rref()
+    found = []
+    for row in reduced.tolist()[:rank]:
+        first = next(k for k, weight in enumerate(row) if weight != 0)
+        shares = [
+            sp.Rational(int(weight) * matrices[first].exact[1], int(scale) * matrix.exact[1])
+            for matrix, weight in zip(matrices, row)
+        ]
+        found.append((first, shares))
+    return found
 
 
 def independent(terms: list[Term]) -> list[Term]:
@@ -166,17 +176,11 @@ def independent(terms: list[Term]) -> list[Term]:
     terms = sorted(terms, key=lambda term: bool(term.coefficient.free_symbols))
     if not terms or _plainly_independent(terms):
         return terms
-    rows, scale = _relations(tuple(term.matrix for term in terms))
     kept = []
-    for row in rows:
-        first = next(term for term, weight in zip(terms, row) if weight != 0)
-        shares = (
-            sp.Rational(int(weight) * first.matrix.exact[1], scale * term.matrix.exact[1])
-            for term, weight in zip(terms, row)
-        )
+    for first, shares in relations(tuple(term.matrix for term in terms)):
         total = sp.Add(*(share * term.coefficient for share, term in zip(shares, terms)))
         if total != 0:
-            kept.append(replace(first, coefficient=total))
+            kept.append(replace(terms[first], coefficient=total))
     return kept
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import inf
+from typing import Any, TypeGuard
 
 import numpy as np
 import sympy as sp
@@ -51,6 +52,11 @@ class GivenSteps(sp.AtomicExpr):
                 f"it must be a number that is {limit}"
             )
         return steps
+
+
+def is_code(value: object) -> TypeGuard[Callable[..., Any]]:
+    """A user's function or class. SymPy's symbols can be called too, and are none."""
+    return callable(value) and not isinstance(value, sp.Basic)
 
 
 def _called(function: Callable, round_: int) -> float:

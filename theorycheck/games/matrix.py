@@ -69,6 +69,13 @@ def integers(vector: Iterable[Fraction]) -> tuple[np.ndarray, int]:
     return over_common_denominator((x.numerator, x.denominator) for x in vector)
 
 
+def as_strategy(weights: np.ndarray) -> Vector:
+    """The floats, taken exactly and divided by their sum."""
+    exact = [Fraction(weight) for weight in np.maximum(weights, 0).tolist()]
+    total = sum(exact)
+    return tuple(weight / total for weight in exact)
+
+
 def support(vector: Vector) -> list[int]:
     return [i for i, weight in enumerate(vector) if weight]
 

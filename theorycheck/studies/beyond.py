@@ -1,7 +1,5 @@
 """A Hypothesis strategy for studies that need not meet the paper's hypotheses."""
 
-from collections.abc import Sequence
-
 from hypothesis import strategies as st
 
 from theorycheck.studies.strategies import KnownStudy, Pinned, games, pinned, starts
@@ -27,9 +25,9 @@ _SCHEDULES = st.one_of(
 
 
 @st.composite
-def any_studies(draw: st.DrawFn, methods: Pinned[object], kinds: Sequence[str] = ()) -> KnownStudy:
+def any_studies(draw: st.DrawFn, methods: Pinned[object]) -> KnownStudy:
     """Only their `kind` is known."""
-    kind = draw(st.sampled_from([kind for kind in _GAMES if kind in kinds] or list(_GAMES)))
+    kind = draw(st.sampled_from(list(_GAMES)))
     rows, columns = draw(st.integers(2, 3)), draw(st.integers(2, 3))
     cyclic = [[(j - i + 1) % rows - 1 for j in range(columns)] for i in range(rows)]
     base = draw(st.just(cyclic) | games(rows, columns, degenerate=False) | games(rows, columns))

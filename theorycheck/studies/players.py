@@ -24,7 +24,7 @@ from theorycheck.dynamics.match import (
 )
 from theorycheck.dynamics.mirrors.maps import Entropy, MirrorMap, mirror_map, x
 from theorycheck.dynamics.own import Own
-from theorycheck.formula.given import GivenSteps, Numbers
+from theorycheck.formula.given import GivenSteps, Numbers, is_code
 from theorycheck.formula.nodes import t
 from theorycheck.formula.reading import constant, parse, parse_schedule
 from theorycheck.games.matrix import Vector
@@ -127,8 +127,7 @@ def _temperature(typed: object, parameters: Parameters) -> sp.Expr:
 
 def _schedule(schedule: object, step: object, parameters: Parameters) -> sp.Expr:
     source = schedule if step is None else step
-    is_function = callable(source) and not isinstance(source, sp.Basic)
-    if (schedule is None or step is None) and (is_function or isinstance(source, np.ndarray)):
+    if (schedule is None or step is None) and (is_code(source) or isinstance(source, np.ndarray)):
         return 1 / GivenSteps(cast(Numbers, source), inverted=step is None)
     return parse_schedule(schedule, step, parameters)
 

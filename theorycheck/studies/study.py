@@ -22,7 +22,7 @@ from theorycheck.dynamics.match import Match, Player
 from theorycheck.families.building import Builder
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.balls import compare
-from theorycheck.formula.given import GivenSteps
+from theorycheck.formula.given import GivenSteps, is_code
 from theorycheck.formula.rates import Rate, read_rate
 from theorycheck.formula.reading import Formula, constant, infinity, parse
 from theorycheck.formula.tokens import greek
@@ -208,7 +208,7 @@ class Study:
     def has_function(self) -> bool:
         in_game = any(hasattr(term.matrix, "function") for term in self.family.c.terms)
         players = (self.document.get(side, {}).values() for side in ("learner", "opponent"))
-        return in_game or any(map(_is_code, chain(*players)))
+        return in_game or any(map(is_code, chain(*players)))
 
     @property
     def given_steps(self) -> list[GivenSteps]:
@@ -228,10 +228,6 @@ class Study:
             is_flat = SECTIONS[section] and section != "opponent"
             keys |= table if is_flat and isinstance(table, dict) else {section: table}
         return f"Study({', '.join(f'{k}={brief(repr(v), 400)}' for k, v in keys.items())})"
-
-
-def _is_code(value: object) -> bool:
-    return callable(value) and not isinstance(value, sp.Basic)
 
 
 def _name(key: str) -> str:

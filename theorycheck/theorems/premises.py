@@ -63,10 +63,8 @@ def fact(find: Callable[[Premises], R]) -> Callable[[Premises], R]:
     return known
 
 
-def premises_of(family: Family, match: Match, certify: bool = False) -> Premises:
-    """Verdicts that are to be shown are certified first."""
-    analysis = shown_analysis(family) if certify else check(family)
-    return premises_for(analysis, match, certify)
+def premises_of(family: Family, match: Match) -> Premises:
+    return premises_for(check(family), match)
 
 
 def shown_analysis(family: Family) -> FamilyAnalysis:

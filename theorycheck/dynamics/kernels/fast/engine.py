@@ -40,6 +40,10 @@ class FloatEngine:
         self.kernel.restart()
         self.totals = Totals.none(self.game.shape)
 
+    def is_certain(self, block: Block) -> bool:
+        """Whether all rounds before it are."""
+        return self.certain == block.first - 1
+
     def measured(self, block: Block) -> np.ndarray:
         """Play the block with no check, and give the measure plus its baseline in each round."""
         self.kernel.run(block, record := self._record(block))
@@ -51,7 +55,7 @@ class FloatEngine:
         if path.y is not None:
             path = Path(x=path.x, y=path.y, duality_gap=max(record.duality.max(), 0.0))
         opening = min(_OPENING, 100_000 // (self.game.shape[0] * self.game.shape[1]))
-        is_opening = self.certain == block.first - 1 and block.first - self.first < opening
+        is_opening = self.is_certain(block) and block.first - self.first < opening
         if is_opening and not self.match.has_own_class:
             self._plain.play(block)
             ours = path.x if path.y is None else np.concatenate([path.x, path.y])
@@ -67,7 +71,7 @@ class FloatEngine:
         return Record.empty(len(block), self.game.shape, self.has_trail)
 
     def _agrees(self, block: Block, ours: np.ndarray, theirs: np.ndarray) -> bool:
-        agrees = self.certain == block.first - 1 and abs(ours - theirs).max() < _AGREEMENT
+        agrees = self.is_certain(block) and abs(ours - theirs).max() < _AGREEMENT
         self.checked = block.last if agrees else self.checked
         return agrees
 
@@ -138,10 +142,6 @@ class FloatResponses(FloatEngine):
     @cached_property
     def exact(self) -> ResponsePath:
         return ResponsePath(self.game, self.match, 0)
-
-    def is_certain(self, block: Block) -> bool:
-        """Whether all rounds before it are."""
-        return self.certain == block.first - 1
 
     def is_opening(self, block: Block) -> bool:
         """Whether mpmath settles its close calls."""
