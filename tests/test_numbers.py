@@ -11,7 +11,8 @@ from conftest import PENNIES
 import theorycheck as tc
 from benchmarks import tuning
 from benchmarks.soundness import bounds
-from theorycheck.bounds.sharpness import Deviations, Sharpness
+from theorycheck.bounds.recursion import deviation, phi
+from theorycheck.bounds.sharpness import deviations_of, sharpness_of
 from theorycheck.dynamics.mirrors.maps import ENTROPY, EUCLIDEAN, mirror_map
 from theorycheck.games.matrix import Matrix
 from theorycheck.games.solve import solve_game
@@ -63,14 +64,14 @@ def test_lemmas_5_and_6(psi, seed):
     game, mirror = rng.uniform(-1, 1, (5, 6)), mirror_map(psi)
     solution = solve_game(Matrix(game))
     u = np.array(solution.x, float)
-    sharpness, deviations = Sharpness.of(game, solution, mirror), Deviations(game, u)
+    sharpness, deviations = sharpness_of(game, solution, mirror), deviations_of(game, u)
     shares = []
     for size in 10 ** rng.uniform(-4, 0, 400):
         x = (1 - size) * u + size * rng.dirichlet(np.ones(5) / 3)
         entropy = u[u > 0] @ np.log(u[u > 0] / x[u > 0])
         divergence = entropy if psi == ENTROPY else ((u - x) ** 2).sum() / 2
-        shares.append(divergence / sharpness.at((x @ game).max() - float(solution.value)))
-        assert (x @ (game - u @ game) ** 2).max() <= deviations.at(entropy) ** 2
+        shares.append(divergence / phi(sharpness, (x @ game).max() - float(solution.value)))
+        assert (x @ (game - u @ game) ** 2).max() <= deviation(deviations, entropy) ** 2
     assert 0.01 < max(shares) <= 1 + 1e-6
 
 

@@ -5,15 +5,19 @@ serves a game that settles quickly. For a drifting one, references are added whe
 worst.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from math import inf
 
 import numpy as np
+import sympy as sp
 
 from theorycheck.bounds import inequality
+from theorycheck.bounds.recursion import NO_SHARPNESS
 from theorycheck.bounds.reference import Reference
 from theorycheck.bounds.some_round import LONGEST
 from theorycheck.bounds.stretches import Model, Stretches
+from theorycheck.dynamics.mirrors.maps import MirrorMap
+from theorycheck.families.terms import Sum
 from theorycheck.games.matrix import Vector
 
 _REFERENCES = 12
@@ -22,11 +26,15 @@ _WEIGHT_OF_DRIFT = 100
 
 
 class References:
-    """Those of one study, which all starts share. `point` is optimal in the limit, if known."""
+    """Those of one game and one mirror map, which all starts and all schedules share."""
 
-    def __init__(self, model: Model, point: Vector | None) -> None:
-        self.model, self.point = model, point
+    def __init__(self, c: Sum, mirror: MirrorMap) -> None:
+        self.c, self.mirror = c, mirror
         self._known: dict[bytes, Reference] = {}
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(self.c, self.mirror)
 
     def at(self, offsets: np.ndarray) -> Reference:
         if (key := offsets.tobytes()) not in self._known:
@@ -35,11 +43,21 @@ class References:
 
 
 class EveryRound:
-    """For the path that has the `strategy` in the round `start`, whatever the ties."""
+    """For the path that has the `strategy` in the round `start`, whatever the ties.
 
-    def __init__(self, references: References, start: int, strategy: Vector) -> None:
-        self.references, self.start, self.strategy = references, start, strategy
-        self.stretches = stretches = Stretches(references.model, start)
+    `point` is optimal in the limit, if one is known.
+    """
+
+    def __init__(
+        self,
+        references: References,
+        step: sp.Expr,
+        start: int,
+        strategy: Vector,
+        point: Vector | None,
+    ) -> None:
+        self.references, self.start, self.strategy, self.point = references, start, strategy, point
+        self.stretches = stretches = Stretches(references.model, step, start)
         self._by_reference = cache(self._about)
         limit = references.at(stretches.centre(len(stretches.first) - 1))
         self._drift = stretches.deviation(limit.offsets)[0]
@@ -50,8 +68,8 @@ class EveryRound:
         """With the games of stretch j as the reference."""
         reference = self.references.at(self.stretches.centre(j))
         comparators = [reference.optimum]
-        if reference.optimum.sharpness is None and self.references.point is not None:
-            comparators.append(reference.comparator(self.references.point))
+        if reference.optimum.sharpness is NO_SHARPNESS and self.point is not None:
+            comparators.append(reference.comparator(self.point))
         comparators.append(reference.comparator(self.strategy))
         found = np.full(len(self._drift), inf)
         for comparator in comparators:

@@ -6,8 +6,8 @@ from math import inf, log
 
 import numpy as np
 
+from theorycheck.bounds.recursion import DOWN, UP, advance
 from theorycheck.bounds.reference import Comparator, Reference
-from theorycheck.bounds.sharpness import DOWN, UP, Sharpness
 from theorycheck.bounds.stretches import Stretches
 from theorycheck.dynamics.kernels.fast.compiling import STRICT, compiled
 from theorycheck.dynamics.mirrors.maps import Euclidean
@@ -64,48 +64,14 @@ def _divergences(
     excesses = stretches.longest * comparator.excess
     if stretches.model.period > 1:
         divergence += errors[0] + excesses[0]  # the rounds before the first move
-    sharpness, deviations = comparator.sharpness, comparator.deviations
     # No two strategies are further apart than √2.
     most = 1.0 if isinstance(stretches.model.mirror, Euclidean) else inf
-    if sharpness is None and deviations is None:
-        peaks = np.fmin(divergence + np.cumsum(stretches.moves * (errors + excesses)), most)
-        return errors, np.append(divergence, peaks[:-1]), peaks
     tilted = costs.squares * np.exp(stretches.longest * (reference.width + costs.osc)) / 2
     shifts = costs.osc / 2 + reference.rounding
     columns = stretches.moves, stretches.shortest, errors, excesses, costs.fixed, tilted, shifts
-    found = []
-    for moves, p, e, excess, fixed, weight, shift in np.column_stack(columns).tolist():
-        end, peak = _advanced(divergence, moves, p, e + excess, sharpness)
-        if deviations is not None:
-            root = deviations.at(peak + e + excess) + shift
-            if (smaller := fixed + weight * root * root) < e:
-                e = smaller
-                end, peak = _advanced(divergence, moves, p, e + excess, sharpness)
-        found.append((e, divergence, min(peak, most)))
-        divergence = min(end, most)
-    errors, starts, peaks = np.array(found).T
-    return errors, starts, peaks
-
-
-def _advanced(
-    start: float, moves: float, p: float, e: float, sharpness: Sharpness | None
-) -> tuple[float, float]:
-    """D after the moves, and throughout. By Lemma 5, D′ ≤ e + max(Φ(ℓ), D − p·ℓ) for every ℓ."""
-    plain = start + moves * e
-    if sharpness is None or not (p > 0 and start + e < 1e100):
-        return plain, plain
-    level, steady = sharpness.meeting(start), UP * e / p
-    settled = sharpness.at(steady) + e
-    if level > steady and moves < inf:
-        level = max(steady, sharpness.meeting(plain, moves * p))
-        floor = sharpness.at(level) + e
-        end = max(floor, UP * plain - DOWN * moves * p * level)
-        return min(plain, end, max(start, settled)), min(plain, max(start, floor))
-    rising = inf
-    if level < steady:
-        rising = max(start, sharpness.at(level) + p * level) + moves * (UP * steady - level) * p
-    end = min(plain, rising, max(start, settled))
-    return end, end
+    lemmas, found = (comparator.sharpness, comparator.deviations), np.empty((3, len(errors)))
+    advance(divergence, most, np.column_stack(columns), *lemmas, found)
+    return found[0], found[1], found[2]
 
 
 def _theorem_e(
@@ -128,28 +94,32 @@ def _theorem_e(
     # From a round n in this stretch or the one before.
     count = np.fmin(np.floor(peak / e), before)
     near = peak / (p * (gain * count + 1)) + paid(count)
-    far = np.empty(len(moves))
-    _from_earlier(gain * moves * shortest, errors * moves, np.ascontiguousarray(starts), far)
+    far = np.full(len(moves), inf)
+    _from_earlier(gain * moves * shortest, errors * moves, starts, far, *np.zeros((2, len(far))))
     return np.fmin(near, far + paid(before + moves))
 
 
 @partial(compiled, options=STRICT)
 def _from_earlier(
-    steps: np.ndarray, errors: np.ndarray, starts: np.ndarray, out: np.ndarray
+    steps: np.ndarray,
+    errors: np.ndarray,
+    starts: np.ndarray,
+    least: np.ndarray,
+    ahead: np.ndarray,
+    shares: np.ndarray,
 ) -> None:
     """For each stretch j, the least cost of (E) from the start of an earlier stretch i.
 
     `steps` and `errors` are the sums over each stretch, so `ahead` bounds S from below.
     """
-    for j in range(len(out)):
-        least, ahead, shares = inf, 0.0, 0.0
-        for i in range(j - 1, -1, -1):
-            if i < j - 1:
-                shares += errors[i] / ahead
-            ahead += steps[i]
-            cost = starts[i] / ahead + shares
-            least = np.fmin(least, cost)
-        out[j] = least
+    for i in range(len(least) - 2, -1, -1):
+        step, error, start = steps[i], errors[i], starts[i]
+        later, sums, costs = ahead[i + 1 :], shares[i + 1 :], least[i + 1 :]
+        for j in range(len(later)):
+            sums[j] += error / later[j] if j else 0.0
+            later[j] += step
+            cost = start / later[j] + sums[j]
+            costs[j] = cost if cost < costs[j] else costs[j]
 
 
 def _creep(stretches: Stretches, error: float, decay: float) -> float:

@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 
 from theorycheck.bounds.boxes import seminorms
-from theorycheck.bounds.sharpness import Deviations, Sharpness
+from theorycheck.bounds.recursion import NO_DEVIATIONS, NO_SHARPNESS, Deviations, Sharpness
+from theorycheck.bounds.sharpness import deviations_of, sharpness_of
 from theorycheck.bounds.stretches import Model
 from theorycheck.dynamics.kernels.fast.pivoting import nearly_optimal
 from theorycheck.games.matrix import Matrix, Vector
@@ -24,8 +25,8 @@ class Comparator:
 
     u: Vector
     excess: float
-    sharpness: Sharpness | None
-    deviations: Deviations | None
+    sharpness: Sharpness
+    deviations: Deviations
 
 
 class Reference:
@@ -52,13 +53,13 @@ class Reference:
     def optimum(self) -> Comparator:
         """That of the game which is surest to share it with the others."""
         r = max(range(len(self.games)), key=lambda r: self._solutions[r].nondegenerate)
-        sharpness = Sharpness.of(self.games[r], self._solutions[r], self.model.mirror)
+        sharpness = sharpness_of(self.games[r], self._solutions[r], self.model.mirror)
         return self.comparator(self._solutions[r].x, sharpness)
 
-    def comparator(self, u: Vector, sharpness: Sharpness | None = None) -> Comparator:
-        weights, deviations = np.array(u, float), None
+    def comparator(self, u: Vector, sharpness: Sharpness = NO_SHARPNESS) -> Comparator:
+        weights, deviations = np.array(u, float), NO_DEVIATIONS
         gaps = (weights @ self.games).max(axis=1) - [float(one.value) for one in self._solutions]
         excess = float(np.maximum(gaps, 0).sum() + 2 * len(gaps) * self.rounding)
         if self.model.mirror.hoeffding:
-            deviations = Deviations(np.hstack(list(self.games)), weights)
+            deviations = deviations_of(np.hstack(list(self.games)), weights)
         return Comparator(u, excess, sharpness, deviations)

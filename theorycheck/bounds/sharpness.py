@@ -1,55 +1,31 @@
 """What the optimum u of a game says about D(u, x): Lemmas 5 and 6 of proofs/every_round.py."""
 
-from __future__ import annotations
-
-from bisect import bisect_left
-from dataclasses import dataclass
-from math import inf, sqrt
-
 import numpy as np
 from flint import arb_mat
 
+from theorycheck.bounds.recursion import NO_SHARPNESS, UP, Deviations, Sharpness
 from theorycheck.dynamics.mirrors.maps import Entropy, MirrorMap
 from theorycheck.formula.balls import precision
 from theorycheck.games.matrix import support
 from theorycheck.games.solve import Solution
 
-UP, DOWN = 1 + 1e-12, 1 - 1e-12
 _LEVELS = 2.0 ** np.arange(-30, 4, 0.5)
 _CEILINGS = 1.02 * 3.0 ** np.arange(7)
 
 
-@dataclass(frozen=True)
-class Sharpness:
-    """A gap of at most ℓ gives D(u, x) ≤ Φ(ℓ) = linear·ℓ + square·ℓ²/(2·(1 − pole·ℓ))."""
-
-    square: float
-    pole: float = 0.0
-    linear: float = 0.0
-
-    @staticmethod
-    def of(game: np.ndarray, solution: Solution, mirror: MirrorMap) -> Sharpness | None:
-        if not (mirror.closed_form and solution.nondegenerate):
-            return None
-        rows = np.array(support(solution.x))
-        if (edges := _edges(game, rows, np.array(support(solution.y)))) is None:
-            return None
-        falls, sizes, outside = edges
-        if not isinstance(mirror, Entropy):
-            return Sharpness(UP * ((sizes**2).sum(axis=0) + outside**2).max())
-        # −log(1 + z) ≤ −z + z²/(2·min(1, 1 + z)), for z = ℓ·w_i/u_i.
-        u = np.array(solution.x, float)[rows, None]
-        square, pole = (sizes**2 / u).sum(axis=0).max(), (falls / u).max()
-        return Sharpness(*(UP * float(x) for x in (square, pole, outside.max())))
-
-    def at(self, level: float) -> float:
-        room = DOWN - self.pole * level
-        return UP * level * (self.linear + self.square * level / (2 * room)) if room > 0 else inf
-
-    def meeting(self, height: float, slope: float = 0.0) -> float:
-        """About the ℓ with Φ(ℓ) = height − slope·ℓ. Any ℓ is valid, and this one is best."""
-        a, b = self.linear + slope, self.pole * height
-        return 2 * height / (a + b + sqrt((a - b) * (a - b) + 2 * self.square * height) + 1e-300)
+def sharpness_of(game: np.ndarray, solution: Solution, mirror: MirrorMap) -> Sharpness:
+    if not (mirror.closed_form and solution.nondegenerate):
+        return NO_SHARPNESS
+    rows = np.array(support(solution.x))
+    if (edges := _edges(game, rows, np.array(support(solution.y)))) is None:
+        return NO_SHARPNESS
+    falls, sizes, outside = edges
+    if not isinstance(mirror, Entropy):
+        return Sharpness(UP * float(((sizes**2).sum(axis=0) + outside**2).max()))
+    # −log(1 + z) ≤ −z + z²/(2·min(1, 1 + z)), for z = ℓ·w_i/u_i.
+    u = np.array(solution.x, float)[rows, None]
+    square, pole = (sizes**2 / u).sum(axis=0).max(), (falls / u).max()
+    return Sharpness(*(UP * float(x) for x in (square, pole, outside.max())))
 
 
 def _edges(
@@ -74,16 +50,9 @@ def _edges(
     return falls / rise, sizes / rise, (np.arange(len(game)) >= size) / rise
 
 
-class Deviations:
-    """For Hedge: bounds on √⟨x, φ⟩ over all columns, given a bound on D(u, x)."""
-
-    def __init__(self, columns: np.ndarray, u: np.ndarray) -> None:
-        squares = (columns - u @ columns) ** 2
-        ceilings = _CEILINGS[:, None] * squares.max(axis=0) + 1e-300
-        logs = np.array([u[u > 0] @ np.log(ceiling - squares[u > 0]) for ceiling in ceilings])
-        means = ceilings * (1 + 1e-9) - np.exp(logs - _LEVELS[:, None, None])
-        self._levels = _LEVELS.tolist()
-        self._roots = [*np.sqrt(means.min(axis=1).max(axis=1)).tolist(), inf]
-
-    def at(self, divergence: float) -> float:
-        return self._roots[bisect_left(self._levels, divergence)]
+def deviations_of(columns: np.ndarray, u: np.ndarray) -> Deviations:
+    squares = (columns - u @ columns) ** 2
+    ceilings = _CEILINGS[:, None] * squares.max(axis=0) + 1e-300
+    logs = np.array([u[u > 0] @ np.log(ceiling - squares[u > 0]) for ceiling in ceilings])
+    means = ceilings * (1 + 1e-9) - np.exp(logs - _LEVELS[:, None, None])
+    return Deviations(_LEVELS, np.sqrt(means.min(axis=1).max(axis=1)))

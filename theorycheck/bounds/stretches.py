@@ -14,7 +14,7 @@ from theorycheck.bounds.boxes import noise_width, seminorms
 from theorycheck.bounds.envelope import OUTWARD, TINY, envelope
 from theorycheck.bounds.residues import by_residue
 from theorycheck.dynamics.blocks import Game
-from theorycheck.dynamics.match import Player
+from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.families.splitting import limit_of
 from theorycheck.families.terms import Sum
 from theorycheck.formula.balls import value_at
@@ -30,9 +30,9 @@ _OFFSETS = np.unique(
 class Model:
     """C_t = Σ (limits[r, i] + rests[r][i](t))·M_i + noise, in the rounds t ≡ r (mod period)."""
 
-    def __init__(self, c: Sum, learner: Player) -> None:
+    def __init__(self, c: Sum, mirror: MirrorMap) -> None:
         self.game = game = Game(c.with_terms(c.formulas), sp.S.One, distinct_columns=False)
-        self.mirror, self.step = learner.mirror, 1 / learner.schedule
+        self.mirror = mirror
         weights = (term.coefficient * sp.Rational(s) for term, s in zip(game.terms, game.sizes))
         classes = by_residue(tuple(weights))
         limits = [tuple(map(limit_of, formulas)) for formulas in classes]
@@ -62,16 +62,16 @@ class Range:
 
 
 class Stretches:
-    def __init__(self, model: Model, start: int) -> None:
-        self.model, self.start, k = model, start, model.period
+    def __init__(self, model: Model, step: sp.Expr, start: int) -> None:
+        self.model, self.step, self.start, k = model, step, start, model.period
         self.first = start + k * _OFFSETS
         self.moves = np.append(np.diff(_OFFSETS), inf)
         self._last = self.first[1:] + k - 2
         # The last stretch is enclosed from the start of the one before, for the lemma on creep.
         self.late = self.first[-2]
-        self.steps = self._range(model.step)
+        self.steps = self._range(step)
         self.longest = np.maximum(self.steps.high, TINY)
-        self.late_step, self.step_decay = envelope(model.step).late_floor(self.late)
+        self.late_step, self.step_decay = envelope(step).late_floor(self.late)
         self.shortest = np.append(self.steps.low[:-1], self.late_step * (self.step_decay == 0))
         self.rests = {
             (r, i): self._range(rest)
@@ -90,10 +90,10 @@ class Stretches:
     def _unevenness(self) -> Range:
         """How much the steps of one move differ."""
         k, nothing = self.model.period, np.zeros(len(self.first))
-        if k == 1 or not self.model.step.has(t):
+        if k == 1 or not self.step.has(t):
             return Range(nothing, nothing, inf)
-        if is_smooth(self.model.step):
-            slope = self._range(self.model.step.diff(t))
+        if is_smooth(self.step):
+            slope = self._range(self.step.diff(t))
             return Range(nothing, (k - 1) * slope.distance(), slope.decay)
         return Range(nothing, self.longest * (1 + OUTWARD) - self.shortest, self.steps.decay)
 

@@ -8,13 +8,11 @@ from typing import TypeVar
 import numpy as np
 
 from theorycheck.bounds.every_round import EveryRound, References
-from theorycheck.bounds.stretches import Model
 from theorycheck.core import limits
 from theorycheck.core.budget import within
 from theorycheck.core.errors import Undecided
 from theorycheck.dynamics.match import Match
 from theorycheck.dynamics.outcome import Run
-from theorycheck.families.terms import Sum
 from theorycheck.games.matrix import as_strategy
 
 R = TypeVar("R")
@@ -39,8 +37,11 @@ class Bound:
 class Bounds:
     """`point` is optimal in the limit, if one is known."""
 
-    def __init__(self, c: Sum, match: Match, run: Run, point: np.ndarray | None) -> None:
-        self.c, self.match, self.run, self.point = c, match, run, point
+    def __init__(
+        self, references: References, match: Match, run: Run, point: np.ndarray | None
+    ) -> None:
+        self.references, self.c, self.match, self.run = references, references.c, match, run
+        self.point = None if point is None else as_strategy(point)
         self.first = run.first_round
         self._paths: dict[int, EveryRound] = {}
 
@@ -48,11 +49,6 @@ class Bounds:
     def apply(self) -> bool:
         is_covered = self.match.against_best_response and self.c.has_bounded_terms
         return is_covered and self.match.learner.mirror.sigma is not None
-
-    @cached_property
-    def _references(self) -> References:
-        point = None if self.point is None else as_strategy(self.point)
-        return References(Model(self.c, self.match.learner), point)
 
     @cached_property
     def _states(self) -> Mapping[int, np.ndarray]:
@@ -65,9 +61,9 @@ class Bounds:
     def _ask(self, start: int, question: Callable[[EveryRound], R]) -> R | None:
         def answer() -> R:
             if start not in self._paths:
-                own = self.match.learner.start
+                own, step = self.match.learner.start, 1 / self.match.learner.schedule
                 strategy = own if start == self.first else as_strategy(self._states[start])
-                self._paths[start] = EveryRound(self._references, start, strategy)
+                self._paths[start] = EveryRound(self.references, step, start, strategy, self.point)
             return question(self._paths[start])
 
         try:

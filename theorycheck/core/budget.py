@@ -1,5 +1,6 @@
 """A budget of processor time. It works in any thread, and a busy machine does not shorten it."""
 
+import _thread
 import ctypes
 import threading
 import time
@@ -68,7 +69,8 @@ def _until_expired(seconds: float, work: Callable[[], T]) -> T:
 
     try:
         try:
-            threading.Thread(target=watch, daemon=True).start()
+            # A Thread would wait for its own start, which takes longer than many a proof.
+            _thread.start_new_thread(watch, ())
             return work()
         finally:
             with firing:

@@ -5,6 +5,7 @@
 The values v_t* cancel from f_t − γ_t(u) = V_t(x_t) − V_t(u), so every round is counted exactly.
 """
 
+from bisect import bisect, bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -26,7 +27,7 @@ Samples = tuple[tuple[int, float], ...]  # scattered rounds of a window, with th
 _SHARES = np.arange(1, 33) * 0.6180339887 % 1
 # The share of Σ K_t/λ_t² by which D can fall over a window through chatter alone.
 _CHATTER = 0.1
-_FEW_ROWS, _AT_ONCE = 12, 512
+_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -129,28 +130,36 @@ class Audit:
         assert played.path.columns is not None
         self._sample(block, played)
         self.last = block.last
-        if self.game.sampled:
-            worst = self.game.gains(block, np.tile(self.reference, (len(block), 1))).max(axis=1)
-        else:
-            worst = largest_form(block.weights, self.against)
-        eta, spreads = block.eta, self._spreads(block, played.path.columns)
-        self.sums += eta @ (played.worst - worst), (eta * eta) @ spreads, eta @ block.scale
+        worst = block.once(("worst", self.reference.tobytes()), lambda: self._worst(block))
+        eta, squares = block.eta, self._squares(block, played.path.columns)
+        self.sums += eta @ (played.worst - worst), squares, eta @ block.scale
 
-    def _spreads(self, block: Block, columns: np.ndarray) -> np.ndarray:
-        """σ·K_t in each round."""
-        found, rows, hoeffding = np.empty(len(block)), self.game.shape[0], self.mirror.hoeffding
-        if rows <= _FEW_ROWS and not self.game.sampled:
-            room = np.empty((rows, _AT_ONCE))
-            _short_spreads(self.game.matrices, block.weights, columns, hoeffding, found, room)
-        else:
-            _spreads(self.game.arrays(block), columns, hoeffding, found, np.empty(rows))
-        return found
+    def _worst(self, block: Block) -> np.ndarray:
+        """V_t(u) in each round."""
+        if self.game.sampled:
+            return self.game.gains(block, np.tile(self.reference, (len(block), 1))).max(axis=1)
+        return largest_form(block.weights, self.against)
+
+    def _squares(self, block: Block, columns: np.ndarray) -> float:
+        """σ·Σ K_t/λ_t²."""
+        (rows, width), hoeffding = self.game.shape, self.mirror.hoeffding
+        if width > 3 * block.runs or self.game.sampled:
+            return _summed(self.game.arrays(block), columns, block.eta, hoeffding, np.empty(rows))
+        table = block.once(("spreads", hoeffding), lambda: self._table(block))
+        return _looked_up(table, columns, block.eta)
+
+    def _table(self, block: Block) -> np.ndarray:
+        """σ·K_t for every column, and not only for that which was met."""
+        rows, width = self.game.shape
+        table, room = np.empty((width, len(block))), np.empty((rows, _AT_ONCE))
+        _all_spreads(self.game.transposed, block.weights, self.mirror.hoeffding, table, room)
+        return table
 
     def _sample(self, block: Block, played: Played) -> None:
         if window_end(block.first - 1) < block.first or not self.marks:
             width = window_end(block.first) - block.first + 1
-            self.marks = np.unique(block.first + (_SHARES * width).astype(int)).tolist()
-        inside = (t for t in self.marks if block.first <= t <= block.last)
+            self.marks = sorted({*(block.first + (_SHARES * width).astype(int)).tolist()})
+        inside = self.marks[bisect_left(self.marks, block.first) : bisect(self.marks, block.last)]
         self.samples += tuple((t, played.worst[t - block.first]) for t in inside)
 
     def check(self, played: Played) -> Inequality:
@@ -177,32 +186,42 @@ class Audit:
 
 
 @compiled
-def _short_spreads(
-    matrices: np.ndarray,
+def _all_spreads(
+    transposed: np.ndarray,
     weights: np.ndarray,
-    columns: np.ndarray,
     hoeffding: bool,
-    spreads: np.ndarray,
+    table: np.ndarray,
     room: np.ndarray,
 ) -> None:
     """The losses are formed a row at a time for many rounds, since a column fills no vector."""
-    for first in range(0, len(columns), room.shape[1]):
-        met = columns[first : first + room.shape[1]]
-        room[:] = 0
-        for k in range(len(weights)):
-            part = weights[k, first:]
-            for i in range(len(room)):
-                entries, losses = matrices[k, i], room[i]
-                for r in range(len(met)):
-                    losses[r] += part[r] * entries[np.uintp(met[r])]
-        for r in range(len(met)):
-            spreads[first + r] = spread(room[:, r], hoeffding)
+    for first in range(0, table.shape[1], room.shape[1]):
+        for j in range(len(table)):
+            spreads = table[j, first : first + room.shape[1]]
+            room[:] = 0
+            for k in range(len(weights)):
+                part = weights[k, first:]
+                for i in range(len(room)):
+                    entry, losses = transposed[k, j, i], room[i]
+                    for r in range(len(spreads)):
+                        losses[r] += part[r] * entry
+            for r in range(len(spreads)):
+                spreads[r] = spread(room[:, r], hoeffding)
 
 
 @compiled
-def _spreads(
-    game: Arrays, columns: np.ndarray, hoeffding: bool, spreads: np.ndarray, g: np.ndarray
-) -> None:
+def _looked_up(table: np.ndarray, columns: np.ndarray, eta: np.ndarray) -> float:
+    total = 0.0
+    for r in range(len(columns)):
+        total += eta[r] ** 2 * table[np.uintp(columns[r]), r]
+    return total
+
+
+@compiled
+def _summed(
+    game: Arrays, columns: np.ndarray, eta: np.ndarray, hoeffding: bool, g: np.ndarray
+) -> float:
+    total = 0.0
     for r in range(len(columns)):
         column(game, r, columns[r], g)
-        spreads[r] = spread(g, hoeffding)
+        total += eta[r] ** 2 * spread(g, hoeffding)
+    return total

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 
 import numpy as np
@@ -40,7 +41,7 @@ class Block:
     """Round first + r plays Σ_k weights[k, r]·matrices[k] + extra_weight[r]·extra[r].
 
     `scale` bounds its entries, and `error` the relative error of the weights and the steps `eta`.
-    `opposing` is the opponent's step, or 1/temperature.
+    `opposing` is the opponent's step, or 1/temperature. So many `runs` play these payoffs.
     """
 
     first: int
@@ -52,13 +53,21 @@ class Block:
     scale: np.ndarray
     error: float
     samples: tuple[np.ndarray, ...]
+    runs: int = 1
+    _known: dict[Hashable, np.ndarray] = field(default_factory=dict)
+
+    def once(self, name: Hashable, work: Callable[[], np.ndarray]) -> np.ndarray:
+        """What depends on the payoffs alone is worked out by the first run that needs it."""
+        if name not in self._known:
+            self._known[name] = work()
+        return self._known[name]
 
     def __len__(self) -> int:
         return len(self.eta)
 
     @property
     def last(self) -> int:
-        return self.first + len(self) - 1
+        return self.first + len(self.eta) - 1
 
 
 class Game:

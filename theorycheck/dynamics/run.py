@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cache
+from math import inf
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -13,6 +14,7 @@ from theorycheck.core.errors import InputError
 from theorycheck.dynamics.audit import Audit, Inequality
 from theorycheck.dynamics.blocks import Block, Game, GameUndefinedAt
 from theorycheck.dynamics.kernels.fast.brackets import Brackets
+from theorycheck.dynamics.kernels.fast.compiling import compiled
 from theorycheck.dynamics.kernels.fast.engine import float_engine
 from theorycheck.dynamics.kernels.fast.values import baseline
 from theorycheck.dynamics.kernels.precise.engine import precise_engine
@@ -218,11 +220,18 @@ def _outcome(
     )
 
 
+@compiled
+def _ends(eta: np.ndarray, first: int) -> tuple[float, float]:
+    """The largest and the least t/λ_t."""
+    most, least = 0.0, 1e300
+    for r in range(len(eta)):
+        most, least = max(most, eta[r] * (first + r)), min(least, eta[r] * (first + r))
+    return most, least
+
+
 def _extend(earlier: Window | None, block: Block, played: Played) -> Window:
     """The block's window, which may have begun `earlier`."""
-    with np.errstate(divide="ignore", over="ignore"):
-        products = block.eta * np.arange(block.first, block.last + 1.0)
-        least, most = float(1 / products.max()), float(1 / products.min())
+    least, most = (1 / end if end else inf for end in _ends(block.eta, block.first))
     gap, at = played.peak or (-np.inf, 0)
     window = Window(
         first=block.first,

@@ -1,6 +1,7 @@
 """Runs of one game that differ only in their steps and starts, played block by block together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import sympy as sp
@@ -39,7 +40,7 @@ def run_together(c: Sum, matches: Sequence[Match], plans: Sequence[Plan]) -> lis
         ]
         engines = [one.engine for one in runners if isinstance(one.engine, FloatResponses)]
         for start, count in pieces(first, last, common.longest_block):
-            payoffs = common.block(start, count)
+            payoffs = replace(common.block(start, count), runs=len(runners))
             blocks = [runner.game.with_own_steps(payoffs) for runner in runners]
             play_ahead(engines, blocks, space)
             brackets = cache(partial(Brackets, runners[0].values, payoffs))

@@ -1,5 +1,8 @@
 """Verify the cells of a sweep in this process. What they share is proved once."""
 
+from functools import cache, partial
+
+from theorycheck.bounds.every_round import References
 from theorycheck.core.errors import InputError
 from theorycheck.core.records import Json
 from theorycheck.dynamics.run import Plan
@@ -48,7 +51,9 @@ class Verifier:
             runs = [play(cells[0], rounds, digits, gaps=gaps, reference=points[0])]
         if runs[0].stopped == "interrupted":
             raise KeyboardInterrupt
-        return [judged(*one, gaps).to_dict() for one in zip(cells, premises, promises, runs)]
+        references = map(cache(partial(References, family.c)), (c.learner.mirror for c in cells))
+        found = zip(cells, premises, promises, runs, references)
+        return [judged(*one, gaps).to_dict() for one in found]
 
     def _analysed(self, study: Study) -> tuple[Family, FamilyAnalysis]:
         """An equal family from before also has its exact matrices and its bounds at hand."""

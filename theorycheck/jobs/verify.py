@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from theorycheck.bounds.every_round import References
 from theorycheck.bounds.some_round import LONGEST
 from theorycheck.bounds.study import Bounds
 from theorycheck.core.numbers import whole
@@ -54,7 +55,8 @@ def verify(
     run = play(
         study, rounds, digits, gaps=targets, progress=progress, reference=point, proved=proved
     )
-    return judged(study, known, promised, run, targets, marks)
+    references = References(study.family.c, study.learner.mirror)
+    return judged(study, known, promised, run, references, targets, marks)
 
 
 def judged(
@@ -62,6 +64,7 @@ def judged(
     known: Premises,
     promised: Guarantee,
     run: Run,
+    references: References,
     targets: tuple[float, ...],
     marks: tuple[int, ...] = (),
 ) -> VerifyResult:
@@ -84,5 +87,5 @@ def judged(
         _premises=known,
         _targets=targets,
         _marks=marks,
-        _bounds=Bounds(study.family.c, study.match, run, known.standing.reference),
+        _bounds=Bounds(references, study.match, run, known.standing.reference),
     )

@@ -7,6 +7,7 @@ corner or a step, it spans the chords that end at the last block.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.special import fdtri, stdtrit
@@ -53,7 +54,7 @@ class _Model:
     residuals: np.ndarray
     freedom: int
 
-    @property
+    @cached_property
     def noise(self) -> float:
         return float(np.sqrt(self.residuals @ self.residuals / self.freedom))
 
@@ -104,9 +105,11 @@ def envelope_slope(rounds: np.ndarray, values: np.ndarray) -> Slope | None:
                 peaks = _peaks(x, y, width, _fit(peaks[0][-late:], peaks[1][-late:], None).exponent)
         if len(peaks[0]) < _FEWEST:
             break
-        noise = min(model.noise for model in _models(peaks[0][-late:], peaks[1][-late:])[:2])
-        if best is None or (best[0] > 0.2 and noise < best[0] / 3):
+        noise = min(_fit(peaks[0][-late:], peaks[1][-late:], rate).noise for rate in (None, 0.0))
+        if best is None or noise < best[0] / 3:
             best = noise, peaks
+        if not best[0] > 0.2:
+            break
     if best is None:
         # Too few octaves for blocks, as in a log kept every 1,000 rounds.
         return _estimate(x, y) if len(x) > _FEWEST and x[-1] - x[0] > 3 * np.log(2) else None
@@ -150,7 +153,7 @@ def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:
         min(int(np.searchsorted(x, share * x[-1])), max(0, len(x) - 7))
         for share in (0.2, 0.35, 0.5, 0.6)
     ]
-    ranges = [_models(x[start:], y[start:]) for start in starts]
+    ranges = [_models(x[start:], y[start:]) for start in dict.fromkeys(starts)]
     noises = [min(model.noise for model in models) for models in ranges]
     models = next(m for m, noise in zip(ranges, noises) if noise <= 1.4 * noises[-1] + 3e-4)
     power, best = models[0], min(models[1:], key=lambda model: model.noise)

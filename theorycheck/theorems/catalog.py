@@ -1,5 +1,6 @@
 """Every result in the folder `results`, the lettered theorems first."""
 
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -7,7 +8,12 @@ from theorycheck.theorems import results
 from theorycheck.theorems.theorem import Theorem
 
 
-def theorems() -> list[Theorem]:
-    names = sorted(module.name for module in iter_modules(results.__path__))
+def theorems() -> tuple[Theorem, ...]:
+    return _found_in(*results.__path__)
+
+
+@cache
+def _found_in(*folders: str) -> tuple[Theorem, ...]:
+    names = sorted(module.name for module in iter_modules(folders))
     names.sort(key=lambda name: not name.startswith("theorem"))
-    return [import_module(f"{results.__name__}.{name}").THEOREM for name in names]
+    return tuple(import_module(f"{results.__name__}.{name}").THEOREM for name in names)

@@ -135,11 +135,16 @@ class MirrorMap:
                 total -= self._enclose(self.slope, v) * Interval.of(u - v)
         return total.floats()[1]
 
-    def _enclose(self, expr: sp.Expr, weight: Fraction) -> Interval:
-        """ψ or ψ′ at a weight, with the limit at an end."""
-        if weight in (0, 1):
-            expr = (self.slopes if expr is self.slope else self.ends)[int(weight)]
-        return REALS if expr.is_infinite else Enclosures(Interval.of(weight)).range(expr)
+    @cached_property
+    def _enclose(self) -> Callable[[sp.Expr, Fraction], Interval]:
+        """ψ or ψ′ at a weight, with the limit at an end. Many bounds share one target."""
+
+        def enclose(expr: sp.Expr, weight: Fraction) -> Interval:
+            if weight in (0, 1):
+                expr = (self.slopes if expr is self.slope else self.ends)[int(weight)]
+            return REALS if expr.is_infinite else Enclosures(Interval.of(weight)).range(expr)
+
+        return lru_cache(maxsize=4096)(enclose)
 
 
 class PowerMap(MirrorMap):
@@ -166,6 +171,11 @@ class Entropy(MirrorMap):
     def dual(self, weight: mpf, mp: MPContext) -> mpf:
         return mp.log(weight)
 
+    def divergence(self, target: np.ndarray, point: np.ndarray, dual: np.ndarray) -> float:
+        u, v, logs = np.array([target, point, dual], float)[:, target != point]
+        heights = u * np.log(u + (u == 0)) - v * np.log(v + (v == 0))
+        return float((heights - logs * (u - v)).sum())
+
 
 class Euclidean(MirrorMap):
     """The map of projected gradient descent."""
@@ -178,6 +188,9 @@ class Euclidean(MirrorMap):
 
     def dual(self, weight: mpf, mp: MPContext) -> mpf:
         return weight
+
+    def divergence(self, target: np.ndarray, point: np.ndarray, dual: np.ndarray) -> float:
+        return float(((target - point) ** 2).sum() / 2)
 
 
 def _power_form(slope: sp.Expr) -> list[sp.Expr]:

@@ -18,6 +18,8 @@ from theorycheck.dynamics.kernels.fast.responses import aligned
 from theorycheck.dynamics.mirrors.arithmetic import OPTIONS, exp, shared
 
 _WIDTH = 8
+# With fewer entries, the call takes longer than the product.
+_BLAS_FROM = 16
 
 
 class Lanes(NamedTuple):
@@ -73,6 +75,15 @@ def play_in_lanes(
         )
         found.append((record, int(lanes.close[k]) if lanes.close[k] < count else -1))
     return found
+
+
+@shared
+def _product(transposed: np.ndarray, x: np.ndarray, payoffs: np.ndarray) -> None:
+    for j in range(len(payoffs)):
+        for i in range(len(x)):
+            entry = transposed[j, i]
+            for k in range(x.shape[1]):
+                payoffs[j, k] = (payoffs[j, k] if i else 0.0) + entry * x[i, k]
 
 
 @shared
@@ -169,7 +180,10 @@ def _play(
             weight = weights[term, r]
             for at in range(len(matrix)):
                 matrix[at] += weight * parts[term, at]
-        np.dot(transposed, x, payoffs)
+        if len(matrix) < _BLAS_FROM:
+            _product(transposed, x, payoffs)
+        else:
+            np.dot(transposed, x, payoffs)
         _best(payoffs, room)
         size = scale[r]
         for k in range(width):
@@ -178,8 +192,10 @@ def _play(
             lanes.sum_payoff[k] += top[k]
         for k in range(width):
             j = np.uintp(best[k])
-            worst[k, r], columns[k, r], eta[k] = top[k], j, steps[k, r]
+            worst[k, r], columns[k, r] = top[k], j
             lanes.sum_y[j, k] += 1
+        for k in range(width):
+            eta[k] = steps[k, r]
         for i in range(m):
             row = matrix[i:]
             for k in range(width):

@@ -175,6 +175,15 @@ def _best(
 
 
 @shared
+def _first_at(payoffs: np.ndarray, top: float) -> int:
+    """By a branch, which the processor can guess. It then starts a round before the last ends."""
+    j = 0
+    while payoffs[j] < top and j + 1 < len(payoffs):
+        j += 1
+    return j
+
+
+@shared
 def _tied(payoffs: np.ndarray, bar: float, response: np.ndarray) -> None:
     """A response is a count, and then as many columns as it has room for."""
     count = 0
@@ -194,7 +203,8 @@ def _loss(game: Arrays, r: int, response: np.ndarray, g: np.ndarray) -> None:
 
 
 @cache
-def response_loop(mirror: MirrorMap, rule: Rule) -> Callable[..., int]:
+def response_loop(mirror: MirrorMap, rule: Rule, rows: int) -> Callable[..., int]:
+    """For any number of `rows`, if that is 0."""
     step, update, looks = mirror.step, rule.update, rule.looks_ahead
 
     def respond(
@@ -212,12 +222,16 @@ def response_loop(mirror: MirrorMap, rule: Rule) -> Callable[..., int]:
         `past` is a ring of the latest responses, and `done` counts the rounds before.
         """
         (eta, scale, forced), (guard, tie), (space, payoffs, past) = rounds, margins, room
+        if rows and not len(row.x) == len(row.loss) == rows:
+            return 0  # never met, but the compiler now knows the length of each loop
         close, delay = -1, len(past) - 1
         for r in range(len(eta)):
             reach = (guard + tie) * scale[r]
             best, top, second = _best(game, r, scale[r], reach, row.x, space, payoffs)
             if close < 0 and top - second < guard * scale[r]:
                 close = r
+            if rows:
+                best = _first_at(payoffs, top)
             best = forced[r] if len(forced) else best
             record.worst[r], record.columns[r] = top, best
             if delay or (tie > 0 and second >= top - reach):
@@ -242,4 +256,4 @@ def response_loop(mirror: MirrorMap, rule: Rule) -> Callable[..., int]:
             update(step, row, eta[r], constants)
         return close
 
-    return compiled_for((mirror,), respond, update.__name__)
+    return compiled_for((mirror,), respond, f"{update.__name__}{rows}")

@@ -18,6 +18,8 @@ from theorycheck.games.solve import solve_game
 # Relative to the size of the payoffs: how well a value is certified, and where gaps become noise.
 ACCURACY, FLOOR = 2e-14, 1e-13
 _PHASES = 64
+# So many games are solved together in the time of one alone.
+_BATCH = 32
 
 
 class Solver:
@@ -50,17 +52,14 @@ class Solver:
         self.values(block, np.zeros(1, int))
         return self.y
 
-    def floors(self, block: Block, rounds: np.ndarray) -> np.ndarray:
-        """Lower bounds on the values of rising rounds, from the latest y."""
-        against, is_most = self.game.matrices @ self.y, 2 * len(rounds) > len(block)
-        part = slice(None) if is_most else rounds
-        weights = np.ascontiguousarray(block.weights[:, part])
-        if self.game.sampled:
-            drawn = block.extra_weight[part, None] * (block.extra[part] @ self.y)
-            found = (weights.T @ against + drawn).min(axis=1)
-        else:
-            found = -largest_form(weights, -against)
-        return found[rounds] if len(found) > len(rounds) else found
+    def floors(self, block: Block, rounds: np.ndarray | slice) -> np.ndarray:
+        """Lower bounds on the values, from the latest y."""
+        against = self.game.matrices @ self.y
+        weights = np.ascontiguousarray(block.weights[:, rounds])
+        if not self.game.sampled:
+            return -largest_form(weights, -against)
+        drawn = block.extra_weight[rounds, None] * (block.extra[rounds] @ self.y)
+        return (weights.T @ against + drawn).min(axis=1)
 
     def _certify(self, block: Block, rounds: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple:
         weights = block.weights[:, rounds, None]
@@ -126,11 +125,28 @@ class Values:
         return np.maximum(worst[rounds] - self.values(block, rounds), 0)
 
     def values(self, block: Block, rounds: np.ndarray) -> np.ndarray:
+        if len(block) <= _BATCH * (block.runs - 1):
+            return block.once("values", lambda: self._solved(block, np.arange(len(block))))[rounds]
+        return self._solved(block, rounds)
+
+    def _solved(self, block: Block, rounds: np.ndarray) -> np.ndarray:
+        if self.period == 1:
+            return self.solver(block, 0).values(block, rounds)
         values, phases = np.empty(len(rounds)), rounds % self.period
         for phase in np.unique(phases):
             same = phases == phase
             values[same] = self.solver(block, phase).values(block, rounds[same])
         return values
+
+    def _floors(self, block: Block) -> np.ndarray:
+        """Lower bounds on all values."""
+        if len(block) <= _BATCH * (block.runs - 1):
+            return self.values(block, np.arange(len(block)))
+        floors = np.empty(len(block))
+        for r in range(min(self.period, len(block))):
+            phase = slice(r, None, self.period)
+            floors[phase] = self.solver(block, r).floors(block, phase)
+        return floors
 
     def leaders(
         self, block: Block, worst: np.ndarray, best: float, slack: float
@@ -140,25 +156,28 @@ class Values:
         A negative `slack` passes over gaps that beat the largest by no more than rounding.
         """
         solved, gaps = [np.empty(0, int)], [np.empty(0)]
+        floors = block.once("floors", lambda: self._floors(block))
+        ceilings = worst - floors
         for r in range(min(self.period, len(block))):
-            solver, size = self.solver(block, r), 1
-            alive = np.arange(r, len(block), self.period)
-            ceilings = np.full(len(alive), 1e300)
-            while alive.size:
-                tops = worst if len(alive) == len(worst) else worst[alive]
-                np.minimum(ceilings, tops - solver.floors(block, alive), out=ceilings)
-                kept = np.flatnonzero(ceilings > best - slack)
-                alive, ceilings = alive[kept], ceilings[kept]
-                if not (count := len(alive)):
-                    break
-                if size == 1:
-                    top = ceilings.argmax(axis=0, keepdims=True)
-                else:
-                    top = np.sort(np.argpartition(-ceilings, min(size, count) - 1)[:size])
-                solved.append(alive[top])
-                gaps.append(worst[alive[top]] - solver.values(block, alive[top]))
+            size, top = 1, r + self.period * ceilings[r :: self.period].argmax(keepdims=True)
+            alive = None
+            while ceilings[top].max() > best - slack:
+                solved.append(top)
+                gaps.append(worst[top] - self.values(block, top))
                 best, ceilings[top] = max(best, gaps[-1].max()), -1e301
-                size = 1 if len(solved) < 6 else 2 * size
+                if alive is None:
+                    alive = r + self.period * np.flatnonzero(
+                        ceilings[r :: self.period] > best - slack
+                    )
+                if not (alive := alive[ceilings[alive] > best - slack]).size:
+                    break
+                # The solver's latest y is nearer, and gives all runs better floors.
+                floors[alive] = np.maximum(
+                    floors[alive], self.solver(block, r).floors(block, alive)
+                )
+                ceilings[alive] = worst[alive] - floors[alive]
+                size = min(len(alive), 1 if len(solved) < 6 else 2 * size)
+                top = np.sort(alive[np.argpartition(-ceilings[alive], size - 1)[:size]])
         return np.concatenate(solved), np.concatenate(gaps)
 
 
