@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from fractions import Fraction
 
@@ -184,3 +186,36 @@ def test_the_budget_ends_work_in_any_thread():
     thread.start()
     thread.join(30)
     assert outcomes == ["done"]
+
+
+def test_the_right_one_of_nested_budgets_runs_out():
+    def spin():
+        while True:
+            pass
+
+    def carry_on():
+        with pytest.raises(Undecided, match=r"0\.02 s"):
+            within(0.02, spin)
+        return "done"
+
+    assert within(30, carry_on) == "done"
+    with pytest.raises(Undecided, match=r"0\.03 s"):
+        within(0.03, lambda: within(30, spin))
+
+
+def test_a_budget_runs_out_while_others_begin():
+    script = """
+from theorycheck.core.budget import Undecided, within
+
+def begin_others():
+    while True:
+        within(30, int)
+
+for _ in range(200):
+    try:
+        within(0.002, begin_others)
+    except Undecided:
+        pass
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (ended.returncode, ended.stderr) == (0, b"")

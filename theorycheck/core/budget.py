@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from traceback import walk_tb
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import flint
 import mpmath
@@ -17,7 +17,8 @@ T = TypeVar("T")
 # FLINT's and mpmath's precisions are shared between threads, and SymPy changes the second. Only
 # the holder of this lock may do so.
 PRECISION_LOCK = threading.RLock()
-_AGAIN = 0.25
+# In seconds: how often the budgets are read, and when one that has run out fires again.
+_POLL, _AGAIN = 0.01, 0.25
 
 
 def _clock_of_this_thread() -> Callable[[], float]:
@@ -50,31 +51,59 @@ def _is_from_sympys_assumptions(error: Exception) -> bool:
     return asked and not modules[-1].startswith("theorycheck")
 
 
+class _Budget(NamedTuple):
+    deadline: float
+    expired: type[BaseException]
+
+
+class _Watch:
+    """One thread watches all nested budgets. If each began its own, an exception meant for the
+    work could hit a thread that is starting, since CPython gives that its parent's number."""
+
+    # That of the thread which holds the PRECISION_LOCK.
+    current: "_Watch | None" = None
+
+    def __init__(self) -> None:
+        self.thread, self.clock = ctypes.c_ulong(threading.get_ident()), _clock_of_this_thread()
+        self.budgets: list[_Budget] = []
+        self.done, self.firing = threading.Event(), threading.RLock()
+
+    def run(self) -> None:
+        pause = _POLL
+        while not self.done.wait(pause):
+            with self.firing:
+                overdue = [one.expired for one in self.budgets if one.deadline <= self.clock()]
+                if overdue:
+                    outermost = ctypes.py_object(overdue[0])
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(self.thread, outermost)
+            # It fires again and again, in case a finaliser swallows it.
+            pause = _AGAIN if overdue else _POLL
+
+    def leave(self, depth: int) -> None:
+        with self.firing:
+            del self.budgets[depth:]
+        if not depth:
+            _Watch.current = None
+            self.done.set()
+
+
 def _until_expired(seconds: float, work: Callable[[], T]) -> T:
     # A class per call keeps nested budgets apart; `except Exception` must not swallow it.
     class Expired(BaseException):
         pass
 
-    thread, clock = ctypes.c_ulong(threading.get_ident()), _clock_of_this_thread()
-    deadline = clock() + seconds
-    done, firing = threading.Event(), threading.Lock()
-
-    def watch() -> None:
-        left = seconds
-        while not done.wait(max(left, 0.01) if left > 0 else _AGAIN):
-            with firing:
-                # It fires again and again, in case a finaliser swallows it.
-                if not done.is_set() and (left := deadline - clock()) <= 0:
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Expired))
-
+    watch = _Watch.current or _Watch()
+    depth = len(watch.budgets)
     try:
         try:
-            # A Thread would wait for its own start, which takes longer than many a proof.
-            _thread.start_new_thread(watch, ())
+            watch.budgets.append(_Budget(watch.clock() + seconds, Expired))
+            if not depth:
+                _Watch.current = watch
+                # A Thread would wait for its own start, which takes longer than many a proof.
+                _thread.start_new_thread(watch.run, ())
             return work()
         finally:
-            with firing:
-                done.set()
+            watch.leave(depth)
     except Expired:
-        done.set()
+        watch.leave(depth)
         raise Undecided(f"the time budget of {seconds:g} s ran out") from None
