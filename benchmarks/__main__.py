@@ -8,7 +8,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from benchmarks import calibration, latency, speed  # noqa: E402
 
-RATIOS = ("schedules", "nash", "simulator", "other_runs", "sweeps")
+RATIOS = ("schedules", "nash", "splits", "simulator", "other_runs", "sweeps")
 
 
 def row(*cells):

@@ -112,6 +112,18 @@ def nash():
             yield job, ours, "lrs, exact", _lrs(matrix), None
 
 
+def splits():
+    """Each repeat has new constants, so that nothing is remembered."""
+    cyclic, fresh = np.roll(np.eye(6), 1, 1) - np.roll(np.eye(6), -1, 1), count(0, 40)
+
+    def judge(**game):
+        wave = {"entry": f"sin(i*j + {next(fresh)})/t", "shape": [6, 6]}
+        tc.check_family(tc.Study(matrices={"M": cyclic, "S": wave}, schedule="t", **game))
+
+    alone, given = seconds(lambda: judge(C="M + S"), 5), seconds(lambda: judge(A="M", E="S"), 5)
+    yield "`family` on C alone, 6×6 plus sin(i·j)/t", alone, "given as A and E", given, 0.5
+
+
 def _study(shape, method, kind="perturbed"):
     """The first seed whose game has a mixed equilibrium, with full support if it is 3×3."""
     for seed in count():

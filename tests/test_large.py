@@ -10,6 +10,7 @@ import sympy as sp
 import theorycheck as tc
 from theorycheck.dynamics.kernels.fast.draws import uniform_draws
 from theorycheck.dynamics.kernels.fast.pivoting import equalisers, optimal_basis
+from theorycheck.families import check
 from theorycheck.families.chance import Noise
 from theorycheck.formula.balls import binaries
 
@@ -118,3 +119,12 @@ def test_powers_have_all_their_bits(formula):
     for n, (mantissa, exponent) in zip(rounds, binaries(expr, rounds, 300)):
         error = mantissa * sp.Integer(2) ** exponent / expr.subs(tc.t, n) - 1
         assert abs(error.evalf(20, maxn=400)) < sp.Integer(2) ** -300
+
+
+def test_a_failing_split_is_judged_once(monkeypatch):
+    judged, judge = [], check.judge
+    monkeypatch.setattr(check, "judge", lambda *a, **k: judged.append(1) or judge(*a, **k))
+    # The only optimal strategies are the two pure ones, in turn.
+    result = tc.check_family(tc.Study(A={"cycle": [[[0], [1]], [[1], [0]]]}, schedule="t"))
+    assert (result.decomposable.status, result.decomposable.basis) == ("fails", "proof")
+    assert len(judged) == 1 and "no split of C_t works" in result.notes

@@ -33,7 +33,7 @@ def check(family: Family) -> FamilyAnalysis:
     result = judge(family)
     if result.decomposable.status == "holds":
         return result
-    best = _best_split(family.c)
+    best = _best_split(family.c, given=result)
     if best.decomposable.status == "holds":
         claim = "is" if best.decomposable.proved else "appears on sampled rounds to be"
         note = f"{_AS_GIVEN}; C_t itself {claim} decomposable, by the split offered"
@@ -47,12 +47,20 @@ def check_by_proof(family: Family) -> FamilyAnalysis:
     return judge(family, sampling=False) if family.split else _best_split(family.c, sampling=False)
 
 
-def _best_split(c: Sum, sampling: bool = True) -> FamilyAnalysis:
-    """The split with the largest min(ε, q). It fails only for a reason that no split can mend."""
+def _best_split(
+    c: Sum, sampling: bool = True, given: FamilyAnalysis | None = None
+) -> FamilyAnalysis:
+    """The split with the largest min(ε, q). It fails only for a reason that no split can mend.
+
+    The first that is tried is often the one `given`, which is not judged again.
+    """
     candidates, _ = attempt(lambda: list(splits(c)))
     results: list[FamilyAnalysis] = []
     for family in candidates or [Family(c, Sum(c.shape))]:
-        result = judge(replace(family, split=False), sampling=sampling and not results)
+        if given and not results and family.equals(given.family):
+            result = replace(given, family=replace(family, split=False))
+        else:
+            result = judge(replace(family, split=False), sampling=sampling and not results)
         unbounded = (result.bounded.status, result.bounded.basis) == ("fails", "proof")
         if result.vanishing.proved and (result.limit.final or unbounded):
             return replace(result, notes=(*result.notes, _HOPELESS))
