@@ -18,6 +18,7 @@ from theorycheck.bounds.some_round import LONGEST
 from theorycheck.bounds.stretches import Model, Stretches
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.families.terms import Sum
+from theorycheck.formula.outward import ROUNDING
 from theorycheck.games.matrix import Vector
 
 _REFERENCES = 12
@@ -98,7 +99,7 @@ class EveryRound:
         return gap if gap < self._trivial[first:].max() else None
 
     def stays_from(self, gap: float) -> int | None:
-        bounds = np.minimum(self._by_limit, self._trivial * (1 + 1e-9))
+        bounds = np.minimum(self._by_limit, self._trivial * ROUNDING)
         for _ in range(_REFERENCES):
             above = np.flatnonzero(bounds > gap)
             if not above.size or (better := self._improved(bounds, int(above[-1]))) is None:

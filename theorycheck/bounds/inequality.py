@@ -11,9 +11,7 @@ from theorycheck.bounds.reference import Comparator, Reference
 from theorycheck.bounds.stretches import Stretches
 from theorycheck.dynamics.kernels.fast.compiling import STRICT, compiled
 from theorycheck.dynamics.mirrors.maps import Euclidean
-
-# Covers the rounding of fewer than 10^6 operations on numbers that are not negative.
-_ROUNDING = 1 + 1e-9
+from theorycheck.formula.outward import ROUNDING
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def gaps(
         errors, starts, peaks = _divergences(stretches, reference, comparator, costs, divergence)
         worst = comparator.excess + _theorem_e(stretches, errors, starts, peaks)
         worst[-1] = np.fmin(worst[-1], worst[-2] + _creep(stretches, errors[-1], costs.decay))
-        return _ROUNDING * np.fmin(worst + costs.osc, inf)
+        return ROUNDING * np.fmin(worst + costs.osc, inf)
 
 
 def _divergences(

@@ -6,6 +6,7 @@ from flint import arb_mat
 from theorycheck.bounds.recursion import NO_SHARPNESS, UP, Deviations, Sharpness
 from theorycheck.dynamics.mirrors.maps import Entropy, MirrorMap
 from theorycheck.formula.balls import precision
+from theorycheck.formula.outward import ROUNDING
 from theorycheck.games.matrix import support
 from theorycheck.games.solve import Solution
 
@@ -54,5 +55,5 @@ def deviations_of(columns: np.ndarray, u: np.ndarray) -> Deviations:
     squares = (columns - u @ columns) ** 2
     ceilings = _CEILINGS[:, None] * squares.max(axis=0) + 1e-300
     logs = np.array([u[u > 0] @ np.log(ceiling - squares[u > 0]) for ceiling in ceilings])
-    means = ceilings * (1 + 1e-9) - np.exp(logs - _LEVELS[:, None, None])
+    means = ceilings * ROUNDING - np.exp(logs - _LEVELS[:, None, None])
     return Deviations(_LEVELS, np.sqrt(means.min(axis=1).max(axis=1)))

@@ -23,6 +23,7 @@ from theorycheck.dynamics.windows import window_end
 from theorycheck.families.terms import Sum
 from theorycheck.formula.intervals import value_range
 from theorycheck.formula.nodes import is_smooth
+from theorycheck.formula.outward import ROUNDING
 from theorycheck.games.matrix import Vector, as_strategy
 
 LONGEST = 2**50
@@ -30,8 +31,6 @@ LONGEST = 2**50
 # they may differ by the factor _UNEVEN is cut further, which isolates a rare large step.
 _PIECES, _UNEVEN, _CUTS = 4, 16, 64
 _CLOSE = 1.12
-# Covers the rounding of fewer than 10^6 operations on numbers that are not negative.
-_ROUNDING = 1 + 1e-9
 
 
 def guaranteed_gaps(
@@ -60,7 +59,7 @@ def guaranteed_gaps(
         steps[used] += least
     initial = mirror.divergence_bound(u, learner.start)
     sums = zip(windows, (initial + right.cumsum()).tolist(), steps.cumsum().tolist())
-    return [(w[-1], _ROUNDING * total / eta) for w, total, eta in sums if total < inf and eta > 0]
+    return [(w[-1], ROUNDING * total / eta) for w, total, eta in sums if total < inf and eta > 0]
 
 
 # The cells of a sweep mostly share their game.

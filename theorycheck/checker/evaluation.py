@@ -78,10 +78,7 @@ class Evaluation:
             return self._extreme(expr)
         if isinstance(expr, Lookup):
             index, table = self(expr.args[0]).over(ONE), expr.args[1]
-            is_known = index.low == index.high == index.floor().low
-            return reduce(
-                or_, map(self, [table.values[int(index.low)]] if is_known else table.ends)
-            )
+            return reduce(or_, map(self, table.around(index)))
         if isinstance(expr, Mod):
             return self._remainder(*expr.args)
         return self._function(expr, self(expr.args[0]))

@@ -109,10 +109,7 @@ class Enclosures:
             return _CONSTANTS.get(node, REALS)
         if isinstance(node, Lookup):
             index, table = self.range(node.args[0]), node.args[1]
-            is_known = index.low == index.high == index.floor().low
-            return reduce(
-                or_, map(self.range, [table.values[int(index.low)]] if is_known else table.ends)
-            )
+            return reduce(or_, map(self.range, table.around(index)))
         if isinstance(node, sp.Piecewise):
             return reduce(or_, [self.range(piece) for piece in self._pieces(node)] or [REALS])
         if node.is_Mul and node.args[0].is_Rational and node.args[0].q > 1:

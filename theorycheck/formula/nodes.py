@@ -13,6 +13,7 @@ from sympy.printing.printer import Printer
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError, Undecided
+from theorycheck.formula.outward import Interval
 
 t = sp.Symbol("t", integer=True, positive=True)
 
@@ -105,6 +106,11 @@ class Table(sp.AtomicExpr):
     @cached_property
     def ends(self) -> tuple[sp.Rational, sp.Rational]:
         return min(self.values), max(self.values)
+
+    def around(self, index: Interval) -> tuple[sp.Rational, ...]:
+        """Numbers whose hull holds the entry at every such index."""
+        is_known = index.low == index.high == index.floor().low
+        return (self.values[int(index.low)],) if is_known else self.ends
 
     @cached_property
     def floats(self) -> list[float]:

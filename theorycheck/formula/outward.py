@@ -14,6 +14,8 @@ import gmpy2
 from gmpy2 import mpfr
 
 BITS = 128
+# In float64, it covers the rounding of fewer than 10^6 operations on numbers that are not negative.
+ROUNDING = 1 + 1e-9
 # Python's operators would round to nearest in gmpy2's shared context, so ends never meet them.
 _DOWN = gmpy2.context(precision=BITS, round=gmpy2.RoundDown)
 _UP = gmpy2.context(precision=BITS, round=gmpy2.RoundUp)

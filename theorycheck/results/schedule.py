@@ -120,7 +120,7 @@ class ScheduleResult(Result):
         section.add("  drift converges", shown(self.drift_converges))
         section.add("monotone", shown(self.monotone))
         section.add("region", None if self.region is None else in_words(self.region))
-        section.add("λ_t/t", formula(self.predicted_rate))
+        section.add("λ_t/t", formula(sp.powsimp(self.predicted_rate)))
         return [section]
 
     def _proof(self) -> Document:

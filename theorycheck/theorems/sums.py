@@ -24,11 +24,9 @@ from theorycheck.formula.balls import Undefined
 from theorycheck.formula.floats import UndefinedAt, evaluate
 from theorycheck.formula.intervals import Enclosures
 from theorycheck.formula.nodes import Mod, Parameter, canonical, t
-from theorycheck.formula.outward import UNIT, Interval
+from theorycheck.formula.outward import ROUNDING, UNIT, Interval
 
 _LATE = Late(1 << 17, 4)
-# Covers the rounding of a few float operations on numbers that are not negative.
-_ROUNDING = 1 + 1e-9
 _OFFSET = sp.Dummy("offset", nonnegative=True)
 
 
@@ -44,7 +42,7 @@ def sum_bound(expr: sp.Expr, first: int) -> float:
         values, _ = evaluate(expr, np.arange(min(first, _LATE.first), _LATE.first + 1))
     except UndefinedAt:
         return inf
-    return _ROUNDING * (float(abs(values).sum()) + rest) + 1e-290
+    return ROUNDING * (float(abs(values).sum()) + rest) + 1e-290
 
 
 def _by_classes(expr: sp.Expr) -> float:
