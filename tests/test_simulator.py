@@ -2,15 +2,21 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from itertools import product
 
 import mpmath
 import numpy as np
 import oracles
 import pytest
+import sympy as sp
 from conftest import PENNIES, RPS
 from scipy.optimize import brentq
 
 import theorycheck as tc
+from theorycheck.dynamics.kernels.precise import responses
+from theorycheck.dynamics.kernels.precise.scout import Scout
+from theorycheck.formula.balls import binaries
+from theorycheck.formula.nodes import t as time
 
 GENERATOR = np.random.default_rng(5)
 A, B = GENERATOR.integers(-50, 50, (2, 4, 5))
@@ -28,14 +34,14 @@ def test_fifty_digits_agree_with_a_plain_loop(method):
     def number(x):
         return mpmath.mpf(x.numerator) / x.denominator
 
-    record = tc.simulate(perturbed(method=method), rounds=300, digits=50).to_dict()
+    record = tc.simulate(perturbed(method=method), rounds=600, digits=50).to_dict()
     with mpmath.workdps(90):
         x, worst = oracles.play(
             lambda t: [list(map(number, row)) for row in game(t)],
             lambda t: t ** mpmath.mpf("0.7"),
             method,
             [mpmath.mpf(1) / 4] * 4,
-            300,
+            600,
             tie=1e-80,
         )
         gaps = [v - number(oracles.nash(game(t))[0]) for t, v in enumerate(worst, 1)]
@@ -52,6 +58,56 @@ def test_exact_ties_and_shrinking_margins(matrix, rounds, digits):
     run = tc.simulate(tc.Study(A=matrix, method="pgd", schedule="t"), rounds=rounds, digits=digits)
     assert run.certain_until == rounds and run.ties
     assert np.array(run.x, float) == pytest.approx(np.array(x, float), abs=1e-12)
+
+
+NOISE = {"uniform": [-1, 1], "shape": [4, 5], "seed": 1, "fresh": True}
+
+
+@pytest.mark.parametrize("method", ["hedge", "pgd"])
+@pytest.mark.parametrize(
+    "game",
+    [
+        {"A": "A/10", "E": "N/t"},
+        {"A": "A/10", "E": "B/t", "opponent": {"delay": 3}},
+        # All columns tie in some rounds, which lie inside blocks.
+        {"A": "A/10 * min(1, mod(t, 37))", "opponent": {"delay": 200, "ties": "uniform"}},
+        {"A": "A/10 * min(1, mod(t, 450)) + Z", "opponent": {"delay": 70, "ties": "uniform"}},
+    ],
+)
+def test_the_scout_changes_no_digit(game, method, monkeypatch):
+    matrices = {"A": A, "B": B, "N": NOISE, "Z": np.outer([1, -1, 0, 2], np.ones(5, int))}
+    study = tc.Study(matrices=matrices, method=method, schedule="9 t^0.7", **game)
+    safe, ahead = [], Scout.ahead
+    monkeypatch.setattr(Scout, "ahead", lambda *a: safe.append(found := ahead(*a)) or found)
+    scouted = tc.simulate(study, rounds=1000, digits=40)
+    assert sum(count for _, count, _ in safe) > 20
+    monkeypatch.setattr(responses, "_SCOUTED", 10**9)
+    plain = tc.simulate(study, rounds=1000, digits=40)
+    assert scouted.ties == plain.ties and scouted.certain_until == plain.certain_until
+    assert all(abs(a - b) < 1e-45 for a, b in zip(scouted.x, plain.x))
+    assert all(abs(a.max_gap - b.max_gap) < 1e-45 for a, b in zip(scouted.windows, plain.windows))
+    assert scouted.average_y == pytest.approx(plain.average_y)
+    assert scouted.regret == pytest.approx(plain.regret)
+
+
+@pytest.mark.parametrize("factor", ["1", "-3/7", "10**30/3", "1/10**40"])
+def test_powers_keep_their_bits(factor):
+    powers = map(sp.Rational, ["0", "-2", "-1/2", "-7/10", "-17/2", "-71/100", "3/4"])
+    c, blocks = sp.sympify(factor), (range(1, 40), range(10**12, 10**12 + 3))
+    for p, rounds in product(powers, blocks):
+        with mpmath.workprec(500):
+            for n, pair in zip(rounds, binaries(c * time**p, rounds, 300), strict=True):
+                true = mpmath.mpf(c.p) / c.q * n ** (mpmath.mpf(p.p) / p.q)
+                assert abs(mpmath.ldexp(*pair) / true - 1) < 2.0**-300
+
+
+@pytest.mark.parametrize("method", ["hedge", "pgd"])
+@pytest.mark.parametrize("rows", [2, 3, 4, 5])
+def test_each_unrolled_loop_follows_a_plain_one(rows, method):
+    game = np.random.default_rng(rows).uniform(-1, 1, (rows, 6))
+    x, _ = oracles.play(lambda t: game.tolist(), lambda t: t**0.7, method, [1 / rows] * rows, 900)
+    run = tc.simulate(tc.Study(A=game, method=method, schedule="t^0.7"), rounds=900)
+    assert run.x == pytest.approx(np.array(x, float), abs=1e-11)
 
 
 def test_a_tiny_margin_is_not_a_tie():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from conftest import PENNIES, outcome
+from scipy.special import rel_entr
 
 import theorycheck as tc
 from theorycheck.core import limits
@@ -135,6 +136,21 @@ def test_the_slack_of_inequality_a():
         inequality.final_divergence,
     )
     assert terms == pytest.approx((0.25, 0.05, 0.0025, 0.45**2))
+
+
+@pytest.mark.parametrize("method", ["hedge", "pgd"])
+@pytest.mark.parametrize("columns", [3, 7])
+def test_the_terms_of_inequality_a_follow_their_definitions(method, columns):
+    a, b = np.random.default_rng(columns).uniform(-1, 1, (2, 3, columns))
+    study = tc.Study(matrices={"A": a, "B": b}, A="A", E="B/t", method=method, schedule="t^0.7")
+    run = tc.verify(study, rounds=700).run
+    found, xs = run.inequality, tc.simulate(study, rounds=700, series=True).strategies
+    u, squares = np.array(tc.nash_set(a).vertices[0], float), 0
+    for n, x in enumerate(xs, 1):
+        g = (a + b / n)[:, (x @ (a + b / n)).argmax()]
+        squares += n**-1.4 * (np.ptp(g) ** 2 / 8 if method == "hedge" else 3 * g.var() / 2)
+    final = rel_entr(u, run.x).sum() if method == "hedge" else ((u - run.x) ** 2).sum() / 2
+    assert (found.weighted_squares, found.final_divergence) == pytest.approx((squares, final))
 
 
 def test_without_rounds_a_run_settles_or_meets_its_budget(monkeypatch):

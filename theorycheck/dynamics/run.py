@@ -221,7 +221,7 @@ def _outcome(
 
 
 @compiled
-def _ends(eta: np.ndarray, first: int) -> tuple[float, float]:
+def _ends(eta: np.ndarray, first: float) -> tuple[float, float]:
     """The largest and the least t/λ_t."""
     most, least = 0.0, 1e300
     for r in range(len(eta)):
@@ -231,7 +231,7 @@ def _ends(eta: np.ndarray, first: int) -> tuple[float, float]:
 
 def _extend(earlier: Window | None, block: Block, played: Played) -> Window:
     """The block's window, which may have begun `earlier`."""
-    least, most = (1 / end if end else inf for end in _ends(block.eta, block.first))
+    least, most = (1 / end if end else inf for end in _ends(block.eta, float(block.first)))
     gap, at = played.peak or (-np.inf, 0)
     window = Window(
         first=block.first,

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 import sympy as sp
 from flint import arb, ctx, fmpq, fmpz
+from gmpy2 import iroot, mpz
 
 from theorycheck.core.budget import PRECISION_LOCK
 from theorycheck.core.errors import Undecided
@@ -19,6 +20,8 @@ Point = Mapping[sp.Symbol, Value]
 Rule = Callable[[Point], Value]
 
 _EXACT_BITS = 1 << 14
+# Up to this length, the root of an integer is quicker than a logarithm and an exponential.
+_ROOT_BITS = 3200
 
 
 class Undefined(ArithmeticError):
@@ -72,10 +75,13 @@ def binaries(expr: sp.Expr, rounds: range, bits: int) -> list[tuple[int, int]]:
     if (law := as_power(expr)) is None:
         return [binary(value, bits) for value in values_at(expr, rounds, bits)]
     factor, power = law
-    top, bottom = int(factor.p), int(factor.q)
-    if power.is_Integer and (degree := -int(power)) >= 0:
-        shift = bits + 2 + (bottom * rounds[-1] ** degree).bit_length()
-        return [((top << shift) // (bottom * n**degree), -shift) for n in rounds]
+    top, bottom, degree, order = int(factor.p), int(factor.q), -int(power.p), int(power.q)
+    if degree >= 0 and (order == 1 or (top > 0 and order * bits <= _ROOT_BITS)):
+        below = bottom**order
+        shift = bits + 3 + (below * rounds[-1] ** degree).bit_length() // order
+        above = mpz(top**order << shift * order)
+        powers = (above // (below * n**degree) for n in rounds)
+        return [(int(x if order == 1 else iroot(x, order)[0]), -shift) for x in powers]
     with precision(bits + 32):
         c, p = arb(fmpq(top, bottom)), arb(fmpq(power.p, power.q))
         pairs = ((c * arb(n) ** p).mid().man_exp() for n in rounds)

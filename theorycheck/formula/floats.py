@@ -50,7 +50,7 @@ def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
     """The values at `rounds`, and a bound on their relative errors."""
     if isinstance(expr, GivenSteps):
         return expr.at(rounds), 0.0
-    if (law := _power_law(expr)) and np.max(rounds, initial=0) <= 2**53:
+    if (law := _power_law(expr)) and (law[1] == 0 or rounds.max(initial=0) <= 2**53):
         return _evaluate_law(*law, rounds)
     values, wrong, worst = _attempt(expr, rounds, np.float64)
     if wrong.size:

@@ -22,6 +22,12 @@ class Drift(ABC):
     def __init__(self, rows: int) -> None:
         self.errors = np.zeros(rows)
 
+    def guard(self, block: Block, dual: np.ndarray) -> float:
+        """A bound on the error of a margin in the block, relative to the round's scale."""
+        # A margin is the difference of two payoffs, each a sum over the rows and the terms.
+        fresh = 4 * (block.error + (len(dual) + len(block.weights) + 2) * _EPS)
+        return 2 * self.over(block, dual) + fresh
+
     def over(self, block: Block, dual: np.ndarray) -> float:
         """A bound on the ℓ₁ distance up to the end of the block, which starts from `dual`."""
         travel = float(block.eta @ block.scale)

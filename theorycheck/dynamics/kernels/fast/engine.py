@@ -17,7 +17,6 @@ from theorycheck.dynamics.mirrors import steps
 from theorycheck.dynamics.mirrors.maps import Euclidean
 from theorycheck.dynamics.played import Certainty, Path, Played, Series, Totals
 
-_EPS = float(np.finfo(float).eps)
 _AGREEMENT = 1e-9
 _OPENING, _LONGEST_OPENING = 64, 4096
 # Past this the strategy itself is in doubt, however clear the best column is.
@@ -153,10 +152,12 @@ class FloatResponses(FloatEngine):
         before = [array.copy() for array in self.kernel.arrays] if is_opening else []
         if self.ahead:
             (guard, record, close), self.ahead = self.ahead, None
+        elif is_opening and played < _OPENING:
+            guard, close = self.guard(block), 0
         else:
             guard, record = self.guard(block), self._record(block)
             close = self.kernel.run(block, record, guard=guard * certain)
-        if certain and (played < min(_OPENING, self.longest_opening) or guard > _WIDEST_GUARD):
+        if certain and guard > _WIDEST_GUARD:
             close = 0
         if close >= 0 and is_opening:
             for array, saved in zip(self.kernel.arrays, before):
@@ -185,15 +186,10 @@ class FloatResponses(FloatEngine):
             raise steps.unsolved(block.last, _MORE_DIGITS)
 
     def guard(self, block: Block) -> float:
-        """A bound on the error of a margin in the block, relative to the round's scale.
-
-        For maps other than Hedge's and PGD's there is no such bound, and every call is close.
-        """
+        """For maps other than Hedge's and PGD's no bound is known, and every call is close."""
         if self.certain < block.first - 1 or self.drift is None:
             return 4.0
-        # A margin is the difference of two payoffs, each a sum over the rows and the terms.
-        fresh = 4 * (block.error + (self.game.shape[0] + len(block.weights) + 2) * _EPS)
-        return 2 * self.drift.over(block, self.state.dual) + fresh
+        return self.drift.guard(block, self.state.dual)
 
 
 def play_ahead(engines: list[FloatResponses], blocks: list[Block], space: np.ndarray) -> None:

@@ -28,6 +28,8 @@ class Solver:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.basis: Basis | None = None
+        # Whether the optimum has just moved within its basis, so that the last pair is stale.
+        self.is_moving = False
         self.x, self.y = (np.full(size, 1 / size) for size in game.shape)
 
     def values(self, block: Block, rounds: np.ndarray) -> np.ndarray:
@@ -35,7 +37,7 @@ class Solver:
         longest, size = max(1, (1 << 18) // sum(self.game.shape) ** 2 * 4), 16
         while waiting.size:
             batch, waiting = waiting[: min(size, longest)], waiting[min(size, longest) :]
-            for attempt in (self._same_pair, self._same_basis):
+            for attempt in (self._same_pair, self._same_basis)[self.is_moving :]:
                 if batch.size:
                     values[batch], sure = attempt(block, rounds[batch])
                     batch = batch[~sure]
@@ -93,6 +95,7 @@ class Solver:
             return failure
         values, sure = self._certify(block, rounds, x, y)
         if sure.any():
+            self.is_moving = bool(abs(y[sure][-1] - self.y).max() > FLOOR)
             self.x, self.y = x[sure][-1], y[sure][-1]
         return values, sure
 
@@ -103,7 +106,7 @@ class Solver:
             values, sure = self._same_basis(block, rounds)
             if sure[0]:
                 return values[0]
-        exact = solve_game(Matrix(matrix))
+        exact, self.is_moving = solve_game(Matrix(matrix)), False
         self.x, self.y = np.array(exact.x, float), np.array(exact.y, float)
         return float(exact.value)
 
@@ -142,6 +145,8 @@ class Values:
         """Lower bounds on all values."""
         if len(block) <= _BATCH * (block.runs - 1):
             return self.values(block, np.arange(len(block)))
+        if self.period == 1:
+            return self.solver(block, 0).floors(block, slice(None))
         floors = np.empty(len(block))
         for r in range(min(self.period, len(block))):
             phase = slice(r, None, self.period)

@@ -126,7 +126,7 @@ class PreciseResponses(PreciseEngine):
                 (replies[r] > 0).astype(int).astype(object) * (mp.one / len(stretch.met[r]))
             ),
             exact_worst=worst,
-            trail=np.array([before.floats for before in stretch.states]),
+            trail=stretch.trail,
             replies=replies,
             worst=stretch.worst,
             error=stretch.error,

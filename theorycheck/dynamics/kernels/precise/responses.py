@@ -11,19 +11,24 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from math import log2
 
 import numpy as np
 import sympy as sp
 
 from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.dynamics.kernels.fast.record import Record
 from theorycheck.dynamics.kernels.precise.rounds import PreciseGame, Round
+from theorycheck.dynamics.kernels.precise.scout import Scout
 from theorycheck.dynamics.kernels.precise.states import MirrorState, State, first_state
 from theorycheck.dynamics.match import Match, Responder
 from theorycheck.dynamics.mirrors import steps
 
 GUARD_BITS = 120
 _LEAST_BITS, _DOUBLINGS = 288, 4
+# A shorter block does not repay the loading of compiled code.
+_SCOUTED = 128
 
 
 class _TooCoarse(Exception):
@@ -44,22 +49,34 @@ def _uncollected() -> Iterator[None]:
 
 @dataclass
 class Stretch:
-    """For each round of a block: the state before it, the best column, those `met` after the
-    delay, and V_t(x_t) within `error`."""
+    """For each round of a block: the state before it, also as a `trail` of floats, the best
+    column, those `met` after the delay, and V_t(x_t) within `error`."""
 
     rounds: list[Round]
     states: list[State]
+    trail: np.ndarray
     columns: np.ndarray
     met: list[list[int]]
     worst: np.ndarray
     error: float
 
 
+def _smallest_move(rounds: list[Round]) -> int:
+    """About its log₂."""
+    sizes = (
+        m.bit_length() + e + r.eta[0].bit_length() + r.eta[1]
+        for r in rounds
+        for m, e in r.weights
+        if m
+    )
+    return min(sizes, default=0)
+
+
 class ResponsePath:
     def __init__(self, game: Game, match: Match, digits: int) -> None:
         assert isinstance(match.opponent, Responder)
         learner, self.opponent = match.learner, match.opponent
-        self.game, self.learner, self.wanted = game, learner, int(digits * log2(10))
+        self.game, self.match, self.wanted = game, match, int(digits * log2(10))
         formulas = [learner.schedule, learner.mirror.psi, *(t.coefficient for t in game.terms)]
         typed = [max(abs(n.p), n.q) for f in formulas for n in f.atoms(sp.Rational)]
         self.typed = max([1, *typed, *(w.denominator for w in learner.start)]).bit_length()
@@ -70,7 +87,7 @@ class ResponsePath:
 
     def _reset(self, bits: int) -> None:
         self.precise = PreciseGame(self.game, bits)
-        self.state = first_state(self.precise, self.learner)
+        self.state = first_state(self.precise, self.match.learner)
         self.waiting: deque[list[int]] = deque(maxlen=self.opponent.delay + 1)
         self.ties, self.travel, self.fineness = 0, 1.0, float(self.typed)
 
@@ -100,31 +117,53 @@ class ResponsePath:
 
     @_uncollected()
     def _play(self, block: Block) -> Stretch:
-        game, rounds = self.game, self.precise.rounds(block)
-        (m, n), terms = game.shape, len(game.terms)
-        moves = block.eta * block.scale
-        self.travel += len(block) + moves.sum()
+        rounds, travel = self.precise.rounds(block), block.eta @ block.scale
+        self.travel += len(block) + travel
         if log2(self.travel) > self.precise.bits - self.wanted - 40:
             self._need_more(block.first)
-        smallest = (
-            m.bit_length() + e + r.eta[0].bit_length() + r.eta[1]
-            for r in rounds
-            for (m, e), _ in r.terms
-        )
-        self.fineness = max(self.fineness, -min(smallest, default=0))
+        self.fineness = max(self.fineness, -_smallest_move(rounds))
         # Hedge's float64 log weights drift until they are renewed, at the end of the block.
-        drift = (len(block) + 1) * (40 + 2 * moves.sum()) if self.state.relative else 0
-        error = (4e-16 + block.error) * 4 * (m + terms + drift)
-        guards = (2 * error * block.scale + 1e-290).tolist()
+        drift = (len(block) + 1) * (40 + 2 * travel) if self.state.relative else 0
+        error = (4e-16 + block.error) * 4 * (self.game.shape[0] + len(self.game.terms) + drift)
+        record, safe, guard = self._scouted(block)
+        error = max(error, guard)
+        found = Stretch(rounds, [], record.trail, record.columns, [], record.worst, error)
+        pure = [[j] for j in range(self.game.shape[1])] if safe else []
+        for round_, j in zip(rounds, record.columns[:safe].tolist()):
+            self.waiting.append(pure[j])
+            found.states.append(self.state)
+            found.met.append(self.waiting[0])
+            self.state = self.state.after(round_, self.waiting[0], None)
+        _ = self.state.point
+        if safe < len(block):
+            self._one_by_one(block, safe, found)
+            _ = self.state.point
+        return found
+
+    @cached_property
+    def _scout(self) -> Scout:
+        return Scout(self.game, self.match, self.history[0][0])
+
+    def _scouted(self, block: Block) -> tuple[Record, int, float]:
+        """A check of the compiled loop, which wants no digits, must not lean on it."""
+        if self.wanted and len(block) >= _SCOUTED and self.match.learner.mirror.closed_form:
+            return self._scout.ahead(block, self.state, self.waiting)
+        return Record.empty(len(block), self.game.shape, with_trail=True), 0, 0.0
+
+    def _one_by_one(self, block: Block, first: int, found: Stretch) -> None:
+        """The rest of the block, from the place `first` on."""
+        game, state = self.game, self.state
+        (m, n), terms = game.shape, len(game.terms)
+        guards = (2 * found.error * block.scale + 1e-290).tolist()
         flat = game.matrices.transpose(1, 0, 2).reshape(m, terms * n)
         weights = np.ascontiguousarray(block.weights.T)
         stepped = weights * block.eta[:, None]
         by_column = game.matrices.transpose(2, 0, 1)
-        state, states, columns, met, worst = self.state, [], [], [], []
-        for r, round_ in enumerate(rounds):
-            payoffs = weights[r].dot(state.floats.dot(flat).reshape(terms, n))
+        for r, round_ in enumerate(found.rounds[first:], first):
+            found.trail[r] = x = state.floats
+            payoffs = weights[r].dot(x.dot(flat).reshape(terms, n))
             if game.sampled:
-                payoffs += block.extra_weight[r] * state.floats.dot(block.extra[r])
+                payoffs += block.extra_weight[r] * x.dot(block.extra[r])
             listed = payoffs.tolist()
             top = max(listed)
             j, bar = listed.index(top), top - guards[r]
@@ -132,7 +171,7 @@ class ResponsePath:
             best = [j]
             if max(listed) >= bar:
                 best = self._settle(state, round_, np.flatnonzero(payoffs >= bar), block.first + r)
-            columns.append(best[0])
+            found.columns[r], found.worst[r] = best[0], top
             self.waiting.append(best if self.opponent.uniform else best[:1])
             due, move = self.waiting[0], None
             if state.relative:
@@ -142,15 +181,12 @@ class ResponsePath:
                     move += (
                         block.eta[r] * block.extra_weight[r] * block.extra[r][:, due].mean(axis=1)
                     )
-            states.append(state)
-            met.append(due)
-            worst.append(top)
+            found.states.append(state)
+            found.met.append(due)
             state = state.after(round_, due, move)
             if isinstance(state, MirrorState):
                 self._check_step(state, block.first + r)
         self.state = state
-        _ = state.point
-        return Stretch(rounds, states, np.array(columns), met, np.array(worst), error)
 
     def _check_step(self, state: MirrorState, t: int) -> None:
         """The step must keep the digits wanted, and float64's, by which columns are picked."""

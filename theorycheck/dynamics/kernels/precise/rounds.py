@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 import sympy as sp
@@ -17,7 +18,10 @@ from theorycheck.families.sources import Function
 from theorycheck.formula.balls import binaries, binary, value_at
 from theorycheck.formula.given import GivenSteps
 from theorycheck.formula.multiprecision import context
-from theorycheck.games.matrix import Matrix, to_flint
+from theorycheck.games.matrix import Matrix, from_flint, to_flint
+
+# With fewer entries, passing numbers to FLINT takes longer than multiplying them.
+_FLINT_FROM = 200
 
 
 class PreciseGame:
@@ -25,6 +29,7 @@ class PreciseGame:
 
     def __init__(self, game: Game, bits: int) -> None:
         self.game, self.bits, self.mp = game, bits, context(bits)
+        self.squared_one = 1 << 2 * bits
         self.parts = [Part(self, term.matrix, size) for term, size in zip(game.terms, game.sizes)]
         self.formulas = [t.coefficient * sp.Rational(s) for t, s in zip(game.terms, game.sizes)]
         self.formulas += [term.coefficient for term in game.sampled]
@@ -60,11 +65,15 @@ class PreciseGame:
     def rounds(self, block: Block) -> list[Round]:
         steps = self.evaluate(1 / self.game.schedule, block)
         weights = [self.evaluate(formula, block) for formula in self.formulas]
-        rounds = []
-        for r, (eta, *factors) in enumerate(zip(steps, *weights)):
-            parts = self.parts + self._sampled(block, r) if block.samples else self.parts
-            rounds.append(Round(self, eta, [pair for pair in zip(factors, parts) if pair[0][0]]))
-        return rounds
+        moves = [
+            [_shift(step * m, place + e + self.bits) for (step, place), (m, e) in zip(steps, one)]
+            for one in weights
+        ]
+        parts = [self.parts] * len(block)
+        if block.samples:
+            parts = [self.parts + self._sampled(block, r) for r in range(len(block))]
+        by_round = (zip(*lists) if lists else repeat(()) for lists in (weights, moves))
+        return list(map(Round, repeat(self), steps, parts, *by_round))
 
 
 class Part:
@@ -72,35 +81,51 @@ class Part:
 
     def __init__(self, owner: PreciseGame, matrix: Matrix, size: float) -> None:
         self.owner, self.matrix, self.size = owner, matrix, size.as_integer_ratio()
-        self._columns: dict[int, np.ndarray] = {}
+        self._columns: dict[int, list[int]] = {}
 
     def _fix(self, numerators: np.ndarray, denominator: int) -> np.ndarray:
         self.owner.fineness = max(self.owner.fineness, int(abs(numerators).max()).bit_length())
         return (numerators * self.size[1] << self.owner.bits) // (denominator * self.size[0])
 
-    def column(self, j: int) -> np.ndarray:
+    def entries(self, j: int) -> list[int]:
         if j not in self._columns:
             entries, denominator = self.matrix.block(slice(None), [self.owner.game.columns[j]])
-            self._columns[j] = self._fix(entries[:, 0], denominator)
+            self._columns[j] = self._fix(entries[:, 0], denominator).tolist()
         return self._columns[j]
+
+    def column(self, j: int) -> np.ndarray:
+        return np.array(self.entries(j), object)
 
     @cached_property
     def floats(self) -> np.ndarray:
         return self.matrix.floats[:, self.owner.game.columns] * (self.size[1] / self.size[0])
 
     @cached_property
-    def whole(self) -> fmpz_mat:
+    def whole(self) -> np.ndarray:
         numerators, denominator = self.matrix.exact
-        return to_flint(self._fix(numerators[:, self.owner.game.columns], denominator))
+        return self._fix(numerators[:, self.owner.game.columns], denominator)
+
+    @cached_property
+    def _in_flint(self) -> fmpz_mat:
+        return to_flint(self.whole)
+
+    def times(self, vector: np.ndarray, left: bool) -> np.ndarray:
+        if self.whole.size < _FLINT_FROM:
+            return vector @ self.whole if left else self.whole @ vector
+        exact = to_flint(vector.reshape((1, -1) if left else (-1, 1)))
+        return from_flint(exact * self._in_flint if left else self._in_flint * exact).ravel()
 
 
 @dataclass
 class Round:
-    """The step, and the terms of C_t that are not zero; numbers are (mantissa, exponent)."""
+    """The step, and the weights of the parts of C_t, as (mantissa, exponent). `moves` are their
+    products, in fixed point."""
 
     game: PreciseGame
     eta: tuple[int, int]
-    terms: list[tuple[tuple[int, int], Part]]
+    parts: list[Part]
+    weights: tuple[tuple[int, int], ...]
+    moves: tuple[int, ...]
     # NumPy leaves `x @ round` to this class, so that a round serves as the plain loop's matrix.
     __array_ufunc__ = None
 
@@ -127,11 +152,10 @@ class Round:
         self._products.append((vector, left, product))
         return product
 
-    def moves(self, shares: int) -> list[tuple[int, Part]]:
-        """Each term's weight times the step, over the number of `shares`, in fixed point."""
-        mantissa, exponent = self.eta
-        exponent += self.game.bits
-        return [(_shift(mantissa * m, exponent + e) // shares, part) for (m, e), part in self.terms]
+    @property
+    def terms(self) -> list[tuple[tuple[int, int], Part]]:
+        """Those that are not zero."""
+        return [pair for pair in zip(self.weights, self.parts) if pair[0][0]]
 
     @cached_property
     def scaled(self) -> tuple[list[tuple[int, Part]], int]:
@@ -149,11 +173,10 @@ class Round:
 
     def times(self, vector: list[int] | np.ndarray, left: bool) -> np.ndarray:
         """xᵀC_t or C_t·y for a fixed-point vector, in fixed point over the scale of `scaled`."""
-        exact = to_flint(np.array(vector, object).reshape((1, -1) if left else (-1, 1)))
+        exact = np.array(vector, object)
         total = np.zeros(self.game.game.shape[left], object)
         for weight, part in self.scaled[0]:
-            product = (exact * part.whole if left else part.whole * exact) * weight
-            total += np.array([int(entry) for entry in product.entries()], object)
+            total += part.times(exact, left) * weight
         return total >> 2 * self.game.bits
 
     def unscaled(self, fixed: int) -> mpf:

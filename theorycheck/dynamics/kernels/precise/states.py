@@ -9,7 +9,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from functools import cached_property
-from itertools import product
 
 import numpy as np
 from mpmath import mpf
@@ -46,9 +45,10 @@ class HedgeState:
 
     relative = True
 
-    def __init__(self, game: PreciseGame, logs: np.ndarray, source: tuple) -> None:
+    def __init__(self, game: PreciseGame, source: tuple, logs: np.ndarray | None = None) -> None:
         self.game, self.source = game, source
-        self._set(logs)
+        if logs is not None:
+            self._set(logs)
 
     def _set(self, logs: np.ndarray) -> None:
         self.dual = logs - max(logs.tolist())
@@ -56,7 +56,9 @@ class HedgeState:
         self.floats = weights / sum(weights.tolist())
 
     def after(self, round_: Round, met: list[int], move: np.ndarray | None) -> HedgeState:
-        return HedgeState(self.game, self.dual - move, (self, met, round_))
+        """Without the float64 `move`, there are no floats until `point` is asked for."""
+        logs = None if move is None else self.dual - move
+        return HedgeState(self.game, (self, met, round_), logs)
 
     @cached_property
     def point(self) -> list:
@@ -64,9 +66,9 @@ class HedgeState:
         state = self
         while len(state.source) == 3:
             state, met, round_ = state.source
-            for move, part in round_.moves(len(met)):
-                for j in met:
-                    sums[part, j] += move
+            for move, part in zip(round_.moves, round_.parts):
+                for j in met if move else ():
+                    sums[part, j] += move // len(met)
         start, losses = state.source
         for (part, j), total in sums.items():
             losses = losses + total * part.column(j)
@@ -89,30 +91,37 @@ def _float_log(weight: mpf) -> float:
 
 
 class ProjectionState:
-    """A projection does not expand errors, so fixed-point integers lose nothing."""
+    """A projection does not expand errors, so fixed-point integers lose nothing. The weights have
+    twice the usual places, as the product of a step and an entry has."""
 
     relative = False
 
     def __init__(self, game: PreciseGame, weights: list[int]) -> None:
         self.game, self.weights = game, weights
-        places = game.bits - 62
-        self.floats = self.dual = np.array([w >> places for w in weights]) / 2.0**62
+
+    @property
+    def floats(self) -> np.ndarray:
+        places = 2 * self.game.bits - 62
+        return np.array([w >> places for w in self.weights]) / 2.0**62
+
+    dual = floats
 
     def after(self, round_: Round, met: list[int], move: np.ndarray | None) -> ProjectionState:
-        bits, moved = self.game.bits, self.weights
-        for (step, part), j in product(round_.moves(len(met)), met):
-            moved = [z - (step * entry >> bits) for z, entry in zip(moved, part.column(j).tolist())]
-        total, count = -1 << bits, 0
-        for z in sorted(moved, reverse=True):
-            if count and z * count <= total:
-                break
-            total, count = total + z, count + 1
-        level = total // count
+        moved = self.weights
+        for step, part in zip(round_.moves, round_.parts):
+            share = step if len(met) == 1 else step // len(met)
+            for j in met if share else ():
+                moved = [z - share * entry for z, entry in zip(moved, part.entries(j))]
+        ranked, total = sorted(moved, reverse=True), sum(moved) - self.game.squared_one
+        while ranked[-1] * len(ranked) <= total:
+            total -= ranked.pop()
+        level = total // len(ranked)
         return ProjectionState(self.game, [z - level if z > level else 0 for z in moved])
 
     @cached_property
     def point(self) -> list:
-        return [self.game.number(weight, -self.game.bits) for weight in self.weights]
+        bits = self.game.bits
+        return [self.game.number(weight >> bits, -bits) for weight in self.weights]
 
 
 State = MirrorState | HedgeState | ProjectionState
@@ -123,8 +132,8 @@ def first_state(game: PreciseGame, learner: Player) -> State:
     point, dual = steps.first_state(mirror, learner.start, game.mp)
     if isinstance(mirror, Entropy):
         return HedgeState(
-            game, np.maximum(dual.astype(float), -steps.HUGE), (point, np.zeros(len(point), object))
+            game, (point, np.zeros(len(point), object)), np.maximum(dual.astype(float), -steps.HUGE)
         )
     if isinstance(mirror, Euclidean):
-        return ProjectionState(game, [game.fixed(weight) for weight in point])
+        return ProjectionState(game, [game.fixed(weight) << game.bits for weight in point])
     return MirrorState(steps.precise_step(mirror), steps.constants(mirror, game.mp), point, dual)

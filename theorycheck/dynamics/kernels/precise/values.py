@@ -7,7 +7,7 @@ from mpmath import mpf
 
 from theorycheck.dynamics.kernels.fast.pivoting import Basis, optimal_basis
 from theorycheck.dynamics.kernels.precise.rounds import Round
-from theorycheck.games.matrix import Matrix, from_flint
+from theorycheck.games.matrix import Matrix
 from theorycheck.games.solve import solve_game
 
 _SLACK_BITS = 40
@@ -40,7 +40,7 @@ class PreciseValues:
             lower = _refine(round_, inverse, columns, rows, left=False).min()
             if upper - lower < 1 << _SLACK_BITS:
                 return (upper + lower) // 2
-        entries = reduce(np.add, (from_flint(part.whole) * weight for weight, part in terms))
+        entries = reduce(np.add, (part.whole * weight for weight, part in terms))
         return int(solve_game(Matrix(entries >> bits)).value)
 
 
