@@ -52,7 +52,11 @@ def theorems_page():
             ("Attack it", f"`theorycheck falsify --claim {theorem.key}`"),
         ]
         statement = theorem.statement[0].upper() + theorem.statement[1:]
-        parts += [f"## {theorem.name}", f"{statement}.", table(["", ""], rows)]
+        parts += [
+            f"## {theorem.name[0].upper()}{theorem.name[1:]}",
+            f"{statement}.",
+            table(["", ""], rows),
+        ]
     return (
         "\n\n".join([*parts, "## Hypotheses", table(["Name", "Says"], hypotheses.items())]) + "\n"
     )

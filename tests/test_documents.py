@@ -44,6 +44,17 @@ def test_examples(page, cli, tmp_path):
                     assert re.search(pattern, " ".join(out.split())), (command, line)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_headings():
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#([^)]+)", page.read_text("utf-8")):
+            assert anchor in anchors(page.parent / file if file else page), (page.name, anchor)
+
+
 def test_links_lead_somewhere():
     links = [
         (page, link)

@@ -1,4 +1,4 @@
-"""Which cells of a table are payoffs. docs/studies.md states these rules for users."""
+"""Which cells of a table are payoffs. docs/files.md states these rules for users."""
 
 import re
 from collections import Counter
