@@ -48,6 +48,7 @@ SHORTCUTS = {
     "rows * columns > _LARGEST",
 }
 TESTS = ["guards", "schedules", "families", "nash", "certainty", "traps", "verdicts"]
+TESTS += ["conclusions", "hard_families", "parameters", "large", "opponents", "numbers"]
 SECONDS = 60
 
 guards = []

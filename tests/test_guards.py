@@ -10,10 +10,13 @@ from conftest import PENNIES
 import theorycheck as tc
 from theorycheck.asymptotics.branches import branches
 from theorycheck.asymptotics.expansion import Expansion, NotReal
+from theorycheck.asymptotics.growth import growth_on
 from theorycheck.asymptotics.scale import ONE, T
 from theorycheck.asymptotics.series import Series, Shallow
-from theorycheck.asymptotics.size import size_on
+from theorycheck.asymptotics.size import reached_on, size_on
+from theorycheck.asymptotics.sparse import Sparse
 from theorycheck.asymptotics.tail import Tail
+from theorycheck.asymptotics.witnesses import witnesses
 from theorycheck.asymptotics.wobbles import POSITIVE
 from theorycheck.core.errors import Undecided
 from theorycheck.families.prove.degenerate import _levels
@@ -22,8 +25,11 @@ from theorycheck.families.prove.regimes import Games
 from theorycheck.formula.reading import parse
 from theorycheck.games import solve
 from theorycheck.games.matrix import Matrix
+from theorycheck.games.nash import NashSet
+from theorycheck.schedules.conditions import least_extra
 from theorycheck.theorems.hypotheses import papers_hypotheses
 from theorycheck.theorems.premises import premises_of
+from theorycheck.theorems.results.theorem_f import _is_restless
 
 # sin² + cos² = 1, so no round meets this; but the provers cannot tell.
 NEVER = "(sin(t) > 0.9 and cos(t) > 0.9)"
@@ -242,3 +248,72 @@ def test_the_solver_only_proposes(monkeypatch):
     none, some = np.array([0, 0], object), np.array([1, 1], object)
     for pair in ((none, some), (some, none)):
         assert solve._certify(Matrix.of(PENNIES), *pair) is None
+
+
+def test_an_angle_that_is_far_from_smooth_need_not_go_round():
+    # The fractional part is half of frac(√2·t), and so below 1/2.
+    never = "frac(sqrt(2) t - frac(sqrt(2) t)/2) > 3/4"
+    assert schedule(f"1 if {never} else t^0.75").assumption1.status != "fails"
+
+
+def test_thin_rounds_are_not_taken_for_thick_ones():
+    slow = parse("sin(log(log(t)))")
+    assert [reached_on(Tail(), slow, thick) for thick in (False, True)] == [[ONE], []]
+    pinned = [tail for tail, _ in witnesses((parse("sin(t)"),))]
+    assert pinned and all(tail.recurs() and not tail.recurs(thick=True) for tail in pinned)
+
+
+def test_no_square_leaves_the_remainder_two():
+    squares = Sparse.inside(parse("1 if floor(sqrt(t))^2 == t else 0"))
+    tails = (Tail(3, residue, sparse=squares, on_sparse=True) for residue in range(3))
+    assert [tail.recurs() for tail in tails] == [True, True, False]
+
+
+def test_what_fails_on_every_cell_does_not_hold_everywhere():
+    tail = Tail()
+    angles = tail.series(parse("sin(t)")).lead[1].free_symbols
+    for symbols in ((), angles):
+        assert not tail.wobbles.everywhere(symbols, lambda cell: False)
+
+
+def test_a_faulty_logarithm_is_caught_by_the_cross_check(monkeypatch):
+    log_of = Expansion.log_of
+    monkeypatch.setattr(Expansion, "log_of", lambda self, expr: log_of(self, expr).times(2))
+    with pytest.raises(Undecided, match="not confirmed"):
+        growth_on(Tail(), root := parse("sqrt(t)"), root)
+
+
+def test_an_oscillating_exponent_has_no_least_drift():
+    wavy = parse("t^(0.75 + sin(log(t))/8)")
+    with pytest.raises(Undecided, match="oscillates"):
+        least_extra(growth_on(Tail(), wavy, wavy))
+
+
+def test_formulas_that_do_not_fade_are_no_small_noise():
+    # Row 1 is best by 1 in M. The waves are larger, so it is often worse than another row.
+    m = np.add.outer(np.arange(15) > 0, -1 * (np.arange(15) > 0))
+    waves = [[f"9 sin({15 * i + j + 1} t)" for j in range(15)] for i in range(15)]
+    study = tc.Study(matrices={"M": m, "W": waves}, A="M + W", schedule="t")
+    assert not tc.check_family(study).decomposable.proved
+
+
+def test_a_game_that_never_comes_makes_no_nash_set_jump():
+    games = {"P": PENNIES, "Q": [[3, 0], [0, 1]]}
+    study = tc.Study(matrices=games, A=f"Q if {NEVER} else P", schedule="t^0.75")
+    assert tc.verify(study, rounds=20).guarantee_details.refuted_by is None
+
+
+def test_a_limit_with_many_optima_need_not_chatter_or_tremble():
+    assert not _is_restless(NashSet(Matrix(np.array([*PENNIES, PENNIES[0]]))))
+    # The second column comes twice, and the lesser copy is never a best response.
+    games = {"M": [[1, -1, -1], [-1, 1, 1]], "B": [[0, 0, -1], [0, 0, -1]]}
+    for columns in ([0, 1, 2], [0, 2, 1]):
+        moved = {name: np.array(game)[:, columns] for name, game in games.items()}
+        study = tc.Study(matrices=moved, A="M + B (2 + (-1)^t)/t^0.01", schedule="t^0.75")
+        assert tc.verify(study, rounds=20).guarantee_details.refuted_by is None
+
+
+def test_a_free_exponent_of_a_negative_number_must_be_whole():
+    region = tc.check_schedule("t^0.75 * (2 + (-1 - 1/t)^a)", eps=1, q=1).region
+    (a,) = region.free_symbols
+    assert [bool(region.subs(a, sp.Rational(k, 2))) for k in (1, 2, 3)] == [False, True, False]
