@@ -194,6 +194,19 @@ def test_the_guarantee_for_an_inexact_opponent(keys, level, rate):
     assert result.to_latex()
 
 
+def test_an_inexact_opponent_may_have_the_claim_without_a_rate():
+    """A_t = 0 and E_t = I/t, so Theorem B applies, with the softmax's r = 1 as the cap."""
+    fading = tc.Study(
+        C=[["1/t", 0], [0, "1/t"]],
+        schedule="t^(3/4)",
+        method="pgd",
+        opponent={"temperature": "1/t"},
+    )
+    result = tc.verify(fading, rounds=200)
+    assert (result.guarantee, result.theorem.basis) == ("last-iterate", "proof")
+    assert result.guarantee_details.rests_on[0] == "the inexact-response theorem"
+
+
 def test_a_delay_must_match_the_period_of_the_game():
     periodic = tc.load_study("periodic")
     levels = [tc.verify(periodic.replace(delay=d), rounds=100).guarantee for d in (1, 2)]

@@ -1,7 +1,7 @@
 """The shape of a result: what it assumes, what it concludes, and how it can be attacked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 import sympy as sp
@@ -61,7 +61,7 @@ class Search:
     games: tuple[str, ...] | None = None
     schedules: tuple[str, ...] | None = None
     methods: tuple[str, ...] = ("pgd", "hedge")
-    opponents: tuple[dict[str, object], ...] = ()
+    opponents: tuple[dict[str, object], ...] = field(default=(), hash=False)
     beyond: bool = False
 
 
