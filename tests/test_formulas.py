@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 import threading
@@ -201,6 +202,35 @@ def test_the_right_one_of_nested_budgets_runs_out():
     assert within(30, carry_on) == "done"
     with pytest.raises(Undecided, match=r"0\.03 s"):
         within(0.03, lambda: within(30, spin))
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_budget_runs_out_after_a_pause_and_in_a_forked_process():
+    script = """
+import os, time
+from theorycheck.core.budget import Undecided, within
+
+def spin():
+    end = time.process_time() + 10
+    while time.process_time() < end:
+        pass
+
+def report(place):
+    try:
+        within(0.02, spin)
+    except Undecided:
+        print(place, flush=True)
+
+within(30, int)
+time.sleep(0.2)
+report("after a pause")
+if os.fork():
+    os.wait()
+else:
+    report("in the child")
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert ended.stdout == b"after a pause\nin the child\n"
 
 
 def test_a_budget_runs_out_while_others_begin():

@@ -2,11 +2,14 @@
 
 import _thread
 import ctypes
+import os
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
 from traceback import walk_tb
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import flint
 import mpmath
@@ -51,40 +54,61 @@ def _is_from_sympys_assumptions(error: Exception) -> bool:
     return asked and not modules[-1].startswith("theorycheck")
 
 
-class _Budget(NamedTuple):
+@dataclass
+class _Budget:
+    thread: int
+    clock: Callable[[], float]
     deadline: float
     expired: type[BaseException]
 
 
 class _Watch:
-    """One thread watches all nested budgets. If each began its own, an exception meant for the
-    work could hit a thread that is starting, since CPython gives that its parent's number."""
-
-    # That of the thread which holds the PRECISION_LOCK.
-    current: "_Watch | None" = None
+    """One thread watches the nested budgets of the holder of the PRECISION_LOCK. If each began its
+    own, an exception meant for the work could hit a thread that is starting, since CPython gives
+    that its parent's number. It stays while budgets follow each other, since its start takes
+    longer than many a proof."""
 
     def __init__(self) -> None:
-        self.thread, self.clock = ctypes.c_ulong(threading.get_ident()), _clock_of_this_thread()
         self.budgets: list[_Budget] = []
-        self.done, self.firing = threading.Event(), threading.RLock()
+        self.firing = threading.RLock()
+        self.is_running = self.is_wanted = False
 
-    def run(self) -> None:
-        pause = _POLL
-        while not self.done.wait(pause):
-            with self.firing:
-                overdue = [one.expired for one in self.budgets if one.deadline <= self.clock()]
-                if overdue:
-                    outermost = ctypes.py_object(overdue[0])
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(self.thread, outermost)
-            # It fires again and again, in case a finaliser swallows it.
-            pause = _AGAIN if overdue else _POLL
+    def enter(self, budget: _Budget) -> None:
+        with self.firing:
+            self.budgets.append(budget)
+            self.is_wanted = True
+            if not self.is_running:
+                _thread.start_new_thread(self._run, ())
+                self.is_running = True
 
     def leave(self, depth: int) -> None:
         with self.firing:
             del self.budgets[depth:]
-        if not depth:
-            _Watch.current = None
-            self.done.set()
+
+    def _run(self) -> None:
+        while True:
+            time.sleep(_POLL)
+            with self.firing:
+                if not (self.budgets or self.is_wanted):
+                    self.is_running = False
+                    return
+                self.is_wanted = False
+                self._fire()
+
+    def _fire(self) -> None:
+        overdue = [one for one in self.budgets if one.deadline <= one.clock()]
+        for one in overdue:
+            # It fires again and again, in case a finaliser swallows it.
+            one.deadline = one.clock() + _AGAIN
+        if overdue:
+            thread, outermost = overdue[0].thread, ctypes.py_object(overdue[0].expired)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), outermost)
+
+
+@cache
+def _watch_of(process: int) -> _Watch:
+    """A forked process has none of its parent's threads."""
+    return _Watch()
 
 
 def _until_expired(seconds: float, work: Callable[[], T]) -> T:
@@ -92,15 +116,11 @@ def _until_expired(seconds: float, work: Callable[[], T]) -> T:
     class Expired(BaseException):
         pass
 
-    watch = _Watch.current or _Watch()
+    watch, clock = _watch_of(os.getpid()), _clock_of_this_thread()
     depth = len(watch.budgets)
     try:
         try:
-            watch.budgets.append(_Budget(watch.clock() + seconds, Expired))
-            if not depth:
-                _Watch.current = watch
-                # A Thread would wait for its own start, which takes longer than many a proof.
-                _thread.start_new_thread(watch.run, ())
+            watch.enter(_Budget(threading.get_ident(), clock, clock() + seconds, Expired))
             return work()
         finally:
             watch.leave(depth)
