@@ -19,6 +19,7 @@ from benchmarks import baselines
 from theorycheck.core.budget import within
 
 CASES = Path(__file__).parent.parent / "tests" / "cases" / "schedules.jsonl"
+_TRIES = count()
 
 
 def seconds(work, repeats=1, clock=time.process_time):
@@ -182,11 +183,14 @@ def other_runs():
 
 
 def _lanes(shape, method):
-    """JAX is timed over a tenth of the rounds, and we over the whole sweep with its proofs."""
+    """JAX is timed over a tenth of the rounds, and we over the whole sweep with its proofs.
+
+    Each gets the better of two tries. Ours have different exponents, so that SymPy has seen none.
+    """
     (a, b, study), exponents = _study(shape, method), np.linspace(0.55, 0.99, 64).round(4)
-    grid = {"schedule": [f"t^{alpha}" for alpha in exponents]}
+    grids = ({"schedule": [f"t^{alpha:.4f}" for alpha in exponents + k / 10**4]} for k in _TRIES)
     tc.sweep(study(), {"schedule": ["t", "2t", "3t", "4t"]}, rounds=40_000, workers=1)
-    ours = seconds(lambda: tc.sweep(study(), grid, rounds=10**6, workers=1))
+    ours = seconds(lambda: tc.sweep(study(), next(grids), rounds=10**6, workers=1), 2)
     theirs = 10 * seconds(baselines.jax_loop(a, b, method, 10**5, exponents), 2)
     job = f"sweep of 64 schedules, {method}, {shape[0]}×{shape[1]}, 1,000,000 rounds"
     return job, ours, "JAX, vmap", theirs, 1
