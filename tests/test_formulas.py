@@ -141,6 +141,8 @@ def test_any_text_is_a_formula_or_an_input_error(text):
         ("gamma(t + 2/3)/gamma(t)", lambda n: mpmath.rf(n, mpmath.mpf(2) / 3)),
         ("exp(t)/(1 + 1/t)^(t^2)", lambda n: mpmath.exp(n - n * n * mpmath.log1p(1 / n))),
         ("-2*Mod(t, 3)", lambda n: -2 * (int(n) % 3)),
+        ("1 + 2 t mod 3", lambda n: 1 + 2 * int(n) % 3),
+        ("t mod(t, 3)", lambda n: n * (int(n) % 3)),
         ("floor(log(t, 10))", lambda n: len(str(int(n))) - 1),
         ("cos(pi*t/2)", lambda n: [1, 0, -1, 0][int(n) % 4]),
         ("sin(t^3)", lambda n: mpmath.sin(n**3)),

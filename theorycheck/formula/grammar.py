@@ -4,7 +4,7 @@ choice     = condition ["if" condition "else" choice]
 condition  = comparison {("&" | "or") comparison}
 comparison = sum {("<" | "<=" | "==" | …) sum}
 sum        = product {("+" | "-") product}
-product    = signed {["*" | "/" | "//" | "%"] signed}
+product    = signed {["*" | "/" | "//" | "%" | "mod"] signed}
 signed     = {"-" | "+" | "~"} atom {"!"} ["^" signed]
 """
 
@@ -179,7 +179,7 @@ class Parser:
     def product(self) -> sp.Basic:
         value, divided = self.signed(), False
         while True:
-            sign = self.take("*", "/", "//", "%")
+            sign = self.take("*", "/", "//", "%") or self.infix_mod()
             if not sign:
                 if not self.starts_factor() or (self.next.text == "|" and _is_condition(value)):
                     return value
@@ -194,6 +194,13 @@ class Parser:
             else:
                 value = checked(left / right if divided else left * right)
                 value = functions.floor(value) if sign == "//" else value
+
+    def infix_mod(self) -> str | None:
+        """`t mod 3` is a remainder, and `t mod(t, 3)` a product."""
+        if self.next.text.lower() != "mod" or self.tokens[self.index + 1].text in ("(", "{", "["):
+            return None
+        self.index += 1
+        return "%"
 
     def starts_factor(self) -> bool:
         kind, text, _ = self.next
