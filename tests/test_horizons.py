@@ -70,6 +70,20 @@ def test_assumption_1_is_unknown_and_the_record_holds(keys, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("step", "end"),
+    [
+        ("t/2000 * 0.1 if t <= 2000 else 0.05 (1 + cos(pi (t - 2000)/98000))", 100_000),
+        ("0.1 sin(pi (t + 37)/20037)", 20_000),
+        ("0.1 (1 - sin(pi (3 t + 1)/20000))", 3333),
+    ],
+)
+def test_the_end_of_a_long_wave_is_found(step, end):
+    assumption1 = tc.verify(study(step=step), rounds=100).schedule.assumption1
+    assert assumption1.status == "unknown"
+    assert f"no real value for t ≡ {end} " in assumption1.reason
+
+
+@pytest.mark.parametrize(
     ("keys", "rounds", "cause"),
     [
         ({"step": "1 - t/1000"}, 1500, "negative at t = 1,001; play at most 1,000"),

@@ -78,6 +78,19 @@ def telling_rounds(exprs: tuple[sp.Expr, ...]) -> list[int]:
     return list(dict.fromkeys((mark + step) % period for mark in marks for step in (0, -1, 1)))
 
 
+def crests(exprs: tuple[sp.Expr, ...]) -> list[int]:
+    """The first rounds in which a wave with a linear angle is exactly 1, 0 or −1."""
+    rounds = set()
+    for atom, (inner, period, rest) in periodic_atoms(exprs).items():
+        turns = inner / t
+        if isinstance(atom, sp.sin | sp.cos) and turns.is_Rational and rest.is_Rational:
+            # With turns = p/period, the angle is k quarters where p·t ≡ phase modulo the period.
+            phases = ((sp.Rational(k, 4) - rest) * period for k in range(4))
+            inverse = pow(turns.p, -1, period)
+            rounds |= {int(phase) * inverse % period for phase in phases if phase.is_Integer}
+    return sorted(rounds)
+
+
 def likely_period(exprs: tuple[sp.Expr, ...]) -> int:
     """The least common period of the periodic atoms: a hint for speed, never for a proof."""
     return lcm(*(part.period for part in periodic_atoms(exprs).values()))

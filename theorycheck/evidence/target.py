@@ -56,7 +56,10 @@ def orders(formula: sp.Expr) -> Orders | None:
 
 def predicted_exponent(schedule: sp.Expr) -> float | None:
     """That of t in λ_t/t. Where λ_t has several growth classes, the largest counts."""
-    found = proved_orders(schedule)
+    try:
+        found = proved_orders(schedule)
+    except InputError:  # a schedule that ends has no exponent
+        return None
     return float(found.most.exponent - 1) if found and found.most.exponent.is_finite else None
 
 

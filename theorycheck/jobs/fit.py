@@ -10,7 +10,7 @@ import sympy as sp
 from theorycheck.core.errors import InputError, at
 from theorycheck.dynamics.windows import Windows
 from theorycheck.evidence.logs import windows_of
-from theorycheck.evidence.target import Target, predicted_exponent
+from theorycheck.evidence.target import Target, proved_orders
 from theorycheck.evidence.trend import Trend
 from theorycheck.formula.reading import Formula, parse_schedule
 from theorycheck.io.logs import read_log
@@ -36,7 +36,7 @@ def fit_rate(
     """
     with at("schedule" if step is None else "step"):
         expr = parse_schedule(schedule, step)
-        predicted_exponent(expr)  # refuses a λ_t that turns negative late
+        proved_orders(expr)  # refuses a λ_t that turns negative late
     if isinstance(rounds, str | os.PathLike):
         log = read_log(rounds, column, round_column)
         with at(rounds):

@@ -11,8 +11,9 @@ from theorycheck.asymptotics.branches import SHORT_PERIOD, Branch, branches
 from theorycheck.asymptotics.expansion import NotReal
 from theorycheck.asymptotics.growth import Growth, growth_on
 from theorycheck.asymptotics.monotone import classes_differ, decreases
-from theorycheck.asymptotics.periodic import periodic_atoms
+from theorycheck.asymptotics.periodic import crests, likely_period, periodic_atoms
 from theorycheck.asymptotics.scale import ONE, T
+from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import NEGATIVE, POSITIVE, ZERO
 from theorycheck.core import limits
 from theorycheck.core.budget import within
@@ -97,7 +98,16 @@ def growth_classes(expr: sp.Expr, longest: float = SHORT_PERIOD) -> list[Growth]
     except Undecided:
         if longest != SHORT_PERIOD or not periodic_atoms((expr,)):
             raise
+    _refuse_at_a_crest(expr)
     return growth_classes(expr, float("inf"))
+
+
+def _refuse_at_a_crest(expr: sp.Expr) -> None:
+    """A cosine decay ends at a crest, which a walk through a long period would reach too late."""
+    for residue in crests((expr,)):
+        tail = Tail(period=likely_period((expr,)), residue=residue)
+        with suppress(Undecided):
+            list(_growths(expr, branches((expr,), within=tail)))
 
 
 def _growths(expr: sp.Expr, classes: Iterator[Branch]) -> Iterator[Growth]:
