@@ -3,6 +3,7 @@ the same game written out in NumPy."""
 
 import json
 
+import mpmath
 import numpy as np
 import pytest
 import sympy as sp
@@ -13,6 +14,8 @@ from theorycheck.dynamics.kernels.fast.pivoting import equalisers, optimal_basis
 from theorycheck.families import check
 from theorycheck.families.chance import Noise
 from theorycheck.formula.balls import binaries
+from theorycheck.formula.floats import evaluate
+from theorycheck.formula.powers import powers
 
 RPS = np.array([[0, 1, -2], [-1, 0, 3], [2, -3, 0]])
 
@@ -99,6 +102,29 @@ def test_compiled_draws_are_numpys(first, count):
     noise = Noise(shape=(37, 11), low=-0.3, high=1.7, seed=5)
     stream = np.random.default_rng(5).uniform(-0.3, 1.7, (first + count - 1, 37, 11))
     assert np.array_equal(uniform_draws(noise, first, count), stream[first - 1 :])
+
+
+@pytest.mark.parametrize("power", ["-39/10", "-7/10", "-1/2", "1/3", "15/4"])
+@pytest.mark.parametrize("first", [16_384, 16_447, 10**9 + 7, 2**53 - 3000])
+def test_powers_over_a_stretch_keep_their_error_bound(power, first):
+    rounds = np.arange(first, first + 2500)
+    swapped = np.concatenate([rounds[:1], rounds[-2:0:-1], rounds[-1:]])
+    for chosen in (rounds, swapped):
+        values, error = evaluate(3 * tc.t ** sp.Rational(power), chosen)
+        assert error < 3e-14
+        with mpmath.workdps(40):
+            for n, value in [*zip(chosen.tolist(), values)][::-19]:
+                assert abs(value / (3 * mpmath.mpf(n) ** mpmath.mpf(power)) - 1) <= error
+
+
+@pytest.mark.parametrize("power", [-3.9, -0.7, 0.5, 3.75])
+def test_the_series_of_a_power_errs_by_its_stated_units(power):
+    """Against the float exponent itself, whose own rounding would hide a missing term."""
+    rounds = np.arange(16_384, 16_384 + 2048)
+    values, ulps = powers(rounds, power)
+    with mpmath.workdps(40):
+        errors = [abs(v / mpmath.mpf(n) ** power - 1) for n, v in zip(rounds.tolist(), values)]
+    assert ulps > 0 and max(errors) <= ulps * 2.0**-52
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (4, 9), (150, 90), (200, 300)])

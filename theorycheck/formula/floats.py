@@ -22,6 +22,7 @@ from theorycheck.formula.balls import (
 )
 from theorycheck.formula.given import GivenSteps
 from theorycheck.formula.nodes import Lookup, Mod, lowered, t
+from theorycheck.formula.powers import powers
 
 TOLERANCE = 1e-12
 # An absolute error this small is accepted whatever the value.
@@ -92,13 +93,12 @@ def _power_law(expr: sp.Expr) -> tuple[float, float] | None:
 def _evaluate_law(factor: float, power: float, rounds: np.ndarray) -> tuple[np.ndarray, float]:
     if power == 0:
         return np.full(len(rounds), factor), _EPS
-    values = rounds.astype(float)
-    values **= power
+    values, ulps = powers(rounds, power)
     if factor != 1:
         values *= factor
     # The power, the factor and their product are rounded. So is a fractional exponent, and
     # log t < 37 magnifies that.
-    error = (_LIBRARY_ULPS + 1) * _EPS
+    error = (_LIBRARY_ULPS + ulps + 1) * _EPS
     return values, error if power.is_integer() else error + 37 * abs(power) * _EPS / 2
 
 

@@ -4,14 +4,15 @@ PCG64 multiplies a state of 128 bits and adds a constant, so a step of many draw
 too. Each lane takes such steps, and the processor plays the lanes side by side.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
 from theorycheck.dynamics.kernels.fast.compiling import STRICT, compiled
 from theorycheck.families.chance import Noise
 
-_LANES, _WORD = 256, 1 << 64
+_LANES, _WORD, _STATES = 64, 1 << 64, 1 << 128
+_ONE = np.float64(1).view(np.uint64)
 
 
 def uniform_draws(noise: Noise, first: int, count: int) -> np.ndarray:
@@ -21,7 +22,7 @@ def uniform_draws(noise: Noise, first: int, count: int) -> np.ndarray:
     (factor, constant), (leap, shift) = (_jump(stream["inc"], n) for n in (1, _LANES))
     states, state = [], stream["state"]
     for _ in range(_LANES):
-        states.append(state := (state * factor + constant) % _WORD**2)
+        states.append(state := (state * factor + constant) % _STATES)
     high, low = np.array([divmod(one, _WORD) for one in states], np.uint64).T.copy()
     draws = np.empty((-(-count * entries // _LANES), _LANES))
     words = np.array([*divmod(leap, _WORD), *divmod(shift, _WORD)], np.uint64)
@@ -29,13 +30,14 @@ def uniform_draws(noise: Noise, first: int, count: int) -> np.ndarray:
     return draws.ravel()[: count * entries].reshape(count, *noise.shape)
 
 
+@lru_cache(maxsize=16)
 def _jump(increment: int, steps: int) -> tuple[int, int]:
     """The factor and the constant of so many steps, read off NumPy's own generator."""
     bits, found = np.random.PCG64(0), []
     for state in (0, 1):
         bits.state = bits.state | {"state": {"state": state, "inc": increment}}
         found.append(bits.advance(steps).state["state"]["state"])
-    return (found[1] - found[0]) % _WORD**2, found[0]
+    return (found[1] - found[0]) % _STATES, found[0]
 
 
 # A fused multiplication and addition would round otherwise than NumPy does.
@@ -56,7 +58,10 @@ def _fill(
             upper, lower = high[k], low[k]
             folded, turn = upper ^ lower, upper >> np.uint64(58)
             word = (folded >> turn) | (folded << ((np.uint64(64) - turn) & np.uint64(63)))
-            draws[row, k] = np.int64(word >> np.uint64(11)) * 2.0**-53 * width + least
+            # The top 53 bits as a fraction. Few processors convert a vector of integers.
+            leading = np.uint64(word >> np.uint64(12) | _ONE).view(np.float64) - 1.0
+            last_bit = 2.0**-53 if word & np.uint64(1 << 11) else 0.0
+            draws[row, k] = (leading + last_bit) * width + least
             # The product of the low words, from their halves.
             s0, s1 = lower & mask, lower >> half
             bottom = s0 * f0
