@@ -236,7 +236,9 @@ else:
 
 
 def test_a_budget_runs_out_while_others_begin():
+    """Afterwards another thread must find no lock left behind."""
     script = """
+from threading import Thread
 from theorycheck.core.budget import Undecided, within
 
 def begin_others():
@@ -248,6 +250,7 @@ for _ in range(200):
         within(0.002, begin_others)
     except Undecided:
         pass
+Thread(target=within, args=(30, int)).start()
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
     assert (ended.returncode, ended.stderr) == (0, b"")

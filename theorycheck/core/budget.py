@@ -6,6 +6,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from traceback import walk_tb
@@ -17,9 +18,7 @@ import mpmath
 from theorycheck.core.errors import Undecided
 
 T = TypeVar("T")
-# FLINT's and mpmath's precisions are shared between threads, and SymPy changes the second. Only
-# the holder of this lock may do so.
-PRECISION_LOCK = threading.RLock()
+_PRECISION_LOCK = threading.RLock()
 # In seconds: how often the budgets are read, and when one that has run out fires again.
 _POLL, _AGAIN = 0.01, 0.25
 
@@ -32,9 +31,21 @@ def _clock_of_this_thread() -> Callable[[], float]:
     return lambda: time.clock_gettime(clock)
 
 
+def precision_lock() -> AbstractContextManager[object]:
+    """FLINT's and mpmath's precisions are shared between threads, and SymPy changes the second.
+    Only the holder of this lock may do so.
+
+    Work under a budget holds it already, and must not take it again: the budget could run out
+    after `with` has taken the lock and before its block begins, and nothing would release it.
+    """
+    outermost = _watch_of(os.getpid()).budgets[:1]
+    is_held = outermost and outermost[0].thread == threading.get_ident()
+    return nullcontext() if is_held else _PRECISION_LOCK
+
+
 def within(seconds: float, work: Callable[[], T]) -> T:
     """The result of `work`, or Undecided once it has used `seconds` of processor time."""
-    with PRECISION_LOCK:
+    with precision_lock():
         precisions = mpmath.mp.prec, flint.ctx.prec
         try:
             return _until_expired(seconds, work)
@@ -63,7 +74,7 @@ class _Budget:
 
 
 class _Watch:
-    """One thread watches the nested budgets of the holder of the PRECISION_LOCK. If each began its
+    """One thread watches the nested budgets of the holder of the precision lock. If each began its
     own, an exception meant for the work could hit a thread that is starting, since CPython gives
     that its parent's number. It stays while budgets follow each other, since its start takes
     longer than many a proof."""
@@ -82,8 +93,12 @@ class _Watch:
                 self.is_running = True
 
     def leave(self, depth: int) -> None:
-        with self.firing:
-            del self.budgets[depth:]
+        """It also releases the holds on `firing` that an expiry cut off from their blocks."""
+        self.firing.acquire()
+        del self.budgets[depth:]
+        with suppress(RuntimeError):
+            while True:
+                self.firing.release()
 
     def _run(self) -> None:
         while True:

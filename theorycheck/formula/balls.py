@@ -11,7 +11,7 @@ import sympy as sp
 from flint import arb, ctx, fmpq, fmpz
 from gmpy2 import iroot, mpz
 
-from theorycheck.core.budget import PRECISION_LOCK
+from theorycheck.core.budget import precision_lock
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.nodes import Lookup, Mod, Parameter, Root, canonical, case_of, lowered, t
 
@@ -35,7 +35,7 @@ class Unsure(Undecided):
 @contextmanager
 def precision(bits: int) -> Iterator[None]:
     """FLINT's precision is shared between threads, so only one may hold it."""
-    with PRECISION_LOCK:
+    with precision_lock():
         before, ctx.prec = ctx.prec, bits
         try:
             yield
