@@ -109,7 +109,7 @@ def true_value(text: str, round_: int) -> mpmath.mpf | None:
         with mpmath.workprec(bits):
             try:
                 values.append(real(eval(code, names | {"t": mpmath.mpf(round_)})))
-            except (ValueError, TypeError, ArithmeticError):
+            except ValueError, TypeError, ArithmeticError:
                 return None
     return values[0] if all(abs(v - values[0]) <= 1e-60 * abs(v) for v in values) else None
 

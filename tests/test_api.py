@@ -14,6 +14,7 @@ import sympy as sp
 from conftest import PENNIES, ROOT
 
 import theorycheck as tc
+from theorycheck import testing
 from theorycheck.asymptotics import branches
 from theorycheck.core.budget import within
 
@@ -143,3 +144,14 @@ def test_no_files_import_each_other_in_a_circle():
         by_name |= {name} if re.search(r"import_module\(|globals\(\)", text) else set()
     TopologicalSorter(graph).prepare()
     assert by_name == {"theorycheck", "theorycheck.theorems.catalog"}
+
+
+@pytest.mark.parametrize("module", [tc, testing])
+def test_every_public_signature_can_be_inspected(module):
+    """Editors and notebooks evaluate the annotations to show them."""
+    public = [getattr(module, name) for name in module.__all__]
+    functions = list(filter(inspect.isfunction, public))
+    for kind in filter(inspect.isclass, public):
+        methods = inspect.getmembers(kind, inspect.isfunction)
+        functions += [f for name, f in methods if name == "__init__" or name[0] != "_"]
+    assert functions and all(str(inspect.signature(f)).startswith("(") for f in functions)

@@ -26,7 +26,7 @@ def enclosed(rng):
     late = Late(first, rng.choice([1, 2, 3, 6]))
     try:
         terms = Evaluation(late, Rounds(period, residue))(parse(text)).terms
-    except (Rejected, Undecided, Undefined, tc.InputError):
+    except Rejected, Undecided, Undefined, tc.InputError:
         return "unknown", text
     for t, value in trees.values_of(tree, rounds).items():
         parts = [[end * _value(order, t) if end else 0 for end in _ends(c)] for order, c in terms]

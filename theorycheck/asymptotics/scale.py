@@ -1,7 +1,5 @@
 """Growth scales such as t^(3/4)·log(t)²·exp(−√log t), which are totally ordered."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Truncated asymptotic series, whose error term is part of the arithmetic."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

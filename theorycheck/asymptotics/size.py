@@ -1,7 +1,5 @@
 """How large a formula of any sign gets: an upper bound, and one that it keeps coming back to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass

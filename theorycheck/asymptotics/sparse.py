@@ -3,8 +3,6 @@
 Lemma "Sparse sets" says which residues they meet, and how series behave on them.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 

@@ -1,13 +1,10 @@
 """A class of late rounds, and what can be said of a formula there."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from itertools import product
-from typing import TypeVar
 
 import sympy as sp
 
@@ -31,7 +28,6 @@ from theorycheck.formula.balls import sign_of
 from theorycheck.formula.nodes import lowered, t
 from theorycheck.formula.writing import latex, pretty
 
-R = TypeVar("R")
 DEPTHS = (2, 4, 8, 14)
 _RELATIONS = {
     POSITIVE: (">", ">"),
@@ -100,7 +96,7 @@ class Tail:
         parts += [rf"{latex(guard)} {_RELATIONS[signs][1]} 0" for guard, signs in self.guards]
         return " and ".join(f"${part}$" for part in parts) or "large $t$"
 
-    def deepen(self, question: Callable[[Expansion], R], least: int = 0, patience: int = 4) -> R:
+    def deepen[R](self, question: Callable[[Expansion], R], least: int = 0, patience: int = 4) -> R:
         """Ask with more and more terms, until there are enough."""
         for depth in (depth for depth in DEPTHS if depth >= least):
             if depth not in self._expansions:

@@ -295,7 +295,7 @@ def _ball_sign(coefficient: sp.Expr, point: dict) -> int:
     with precision(64):
         try:
             value = compiled(coefficient)(point)
-        except (Undefined, Unsure):
+        except Undefined, Unsure:
             return 0
         return (value > 0) - (value < 0)
 

@@ -25,7 +25,7 @@ class Costs:
     decay: float
 
     @staticmethod
-    def of(stretches: Stretches, reference: Reference) -> "Costs":
+    def of(stretches: Stretches, reference: Reference) -> Costs:
         k, eta, sigma = stretches.model.period, stretches.longest, stretches.model.mirror.sigma
         osc, radius, fading = stretches.deviation(reference.offsets)
         spread = (reference.radius + radius) ** 2 / sigma

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from theorycheck.dynamics.match import Match
 from theorycheck.dynamics.outcome import Run
 from theorycheck.games.matrix import as_strategy
 
-R = TypeVar("R")
 # A bound is seldom more than this many times the gap, so a restart before that is of no use.
 _MARGIN = 20
 
@@ -58,7 +56,7 @@ class Bounds:
         states = self.run.states.items()
         return {n: x for n, x in states if is_free or 0 < x.min() <= x.max() < 1}
 
-    def _ask(self, start: int, question: Callable[[EveryRound], R]) -> R | None:
+    def _ask[R](self, start: int, question: Callable[[EveryRound], R]) -> R | None:
         def answer() -> R:
             if start not in self._paths:
                 own, step = self.match.learner.start, 1 / self.match.learner.schedule

@@ -48,7 +48,7 @@ def written(attempt: Attempt, terms: Iterable[int] = _TERMS) -> Record | None:
         head = {"from": first, "terms": count}
         try:
             rest = attempt(head)
-        except (Rejected, InputError, Undecided, Undefined):
+        except Rejected, InputError, Undecided, Undefined:
             return None
         return {"kind": rest["kind"]} | head | rest
 

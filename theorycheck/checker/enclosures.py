@@ -3,14 +3,11 @@
 A coefficient is an exact constant, or an interval within which it may vary from round to round.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add, mul
-from typing import TypeAlias
 
 import sympy as sp
 from flint import arb, fmpq
@@ -30,7 +27,7 @@ from theorycheck.formula.balls import compiled, enclosure, precision, sign_of
 from theorycheck.formula.nodes import canonical, power
 from theorycheck.formula.outward import Interval
 
-Coefficient: TypeAlias = sp.Expr | Interval
+type Coefficient = sp.Expr | Interval
 Term = tuple[Monomial, Coefficient]
 X = sp.Dummy("x", real=True)
 

@@ -4,8 +4,6 @@ The key n ≥ 1 stands for the n-th iterated logarithm of t. So t^a is {1: a}, a
 Any other key is itself a monomial: exp(−√t) has the key √t.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """One function for each command. Each imports only what it needs, to start quickly."""
 
-from __future__ import annotations
-
 import json
 import re
 from argparse import Namespace

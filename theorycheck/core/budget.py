@@ -10,14 +10,12 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import cache
 from traceback import walk_tb
-from typing import TypeVar
 
 import flint
 import mpmath
 
 from theorycheck.core.errors import Undecided
 
-T = TypeVar("T")
 _PRECISION_LOCK = threading.RLock()
 # In seconds: how often the budgets are read, and when one that has run out fires again.
 _POLL, _AGAIN = 0.01, 0.25
@@ -43,7 +41,7 @@ def precision_lock() -> AbstractContextManager[object]:
     return nullcontext() if is_held else _PRECISION_LOCK
 
 
-def within(seconds: float, work: Callable[[], T]) -> T:
+def within[T](seconds: float, work: Callable[[], T]) -> T:
     """The result of `work`, or Undecided once it has used `seconds` of processor time."""
     with precision_lock():
         precisions = mpmath.mp.prec, flint.ctx.prec
@@ -126,7 +124,7 @@ def _watch_of(process: int) -> _Watch:
     return _Watch()
 
 
-def _until_expired(seconds: float, work: Callable[[], T]) -> T:
+def _until_expired[T](seconds: float, work: Callable[[], T]) -> T:
     # A class per call keeps nested budgets apart; `except Exception` must not swallow it.
     class Expired(BaseException):
         pass

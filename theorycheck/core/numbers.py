@@ -42,7 +42,7 @@ def _decimal(text: str) -> Fraction:
     return Fraction(*Decimal(text).as_integer_ratio())
 
 
-def decimal_text(number: "mpf", digits: int | None) -> str:
+def decimal_text(number: mpf, digits: int | None) -> str:
     """One of mpmath's numbers, to this many digits."""
     return number.context.nstr(number, digits) if number else "0.0"
 

@@ -1,10 +1,10 @@
 """Values as a saved result holds them."""
 
 import math
-from typing import SupportsFloat, TypeAlias, cast
+from typing import SupportsFloat, cast
 
 FORMAT = 1
-Json: TypeAlias = "None | bool | int | float | str | list[Json] | dict[str, Json]"
+type Json = None | bool | int | float | str | list[Json] | dict[str, Json]
 
 
 def plain(value: object) -> Json:

@@ -1,7 +1,5 @@
 """A game and a schedule as float64 arrays, a block of rounds at a time."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce

@@ -37,7 +37,7 @@ def _strategy(
         raise InputError(f"{own.name} raised {error!r} in round {t:,}") from error
     try:
         weights = np.array(result, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         weights = np.empty(0)
     if weights.shape != (size,):
         fault = f"not {size} weights"

@@ -1,7 +1,5 @@
 """What an engine hands back for each block of rounds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol

@@ -1,7 +1,5 @@
 """When a run first reaches a gap, and from when it stays there."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -21,7 +21,7 @@ class State(NamedTuple):
     saved_dual: np.ndarray
 
     @staticmethod
-    def first(x: np.ndarray, dual: np.ndarray) -> "State":
+    def first(x: np.ndarray, dual: np.ndarray) -> State:
         return State(x, dual, x * 0, x * 0, x.copy(), dual.copy())
 
 

@@ -128,7 +128,7 @@ class _Progress:
     played: Played | None = None
     inequality: Inequality | None = None
 
-    def after(self, block: Block, engine: Engine, brackets: Callable[[], Brackets]) -> "_Progress":
+    def after(self, block: Block, engine: Engine, brackets: Callable[[], Brackets]) -> _Progress:
         is_open = bool(self.windows) and window_end(block.first - 1) >= block.first
         earlier, closed = self.windows[-1] if is_open else None, len(self.windows) - is_open
         played = engine.play(block, earlier.max_gap if earlier else -1e300)

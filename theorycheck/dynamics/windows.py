@@ -23,7 +23,7 @@ class Window:
     def below_floor(self) -> bool:
         return bool(self.max_gap <= self.floor)
 
-    def joined(self, later: "Window") -> "Window":
+    def joined(self, later: Window) -> Window:
         peak = later if later.max_gap > self.max_gap else self
         duality_gaps = [w.max_duality_gap for w in (self, later) if w.max_duality_gap is not None]
         return Window(

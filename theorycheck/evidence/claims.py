@@ -92,6 +92,6 @@ def refuted(target: Target, study: Premises) -> Verdict | None:
             if claimed and (floor >= claimed.most if target.is_strict else floor > claimed.most):
                 gap = f"the gap keeps returning to the order {pretty(floor.expr)}"
                 return proof(False, f"by {theorem.name}, {gap}")
-    except (InputError, Undecided):
+    except InputError, Undecided:
         pass
     return None

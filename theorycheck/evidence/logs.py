@@ -15,7 +15,7 @@ from theorycheck.formula.floats import UndefinedAt, evaluate
 def _array(values: object, name: str) -> np.ndarray:
     try:
         array = np.asarray(values, float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         array = np.empty(0)
     if array.ndim != 1 or not array.size:
         raise InputError(f"the {name} must be a sequence of numbers")

@@ -46,7 +46,7 @@ def orders(formula: sp.Expr) -> Orders | None:
         if proved := proved_orders(formula):
             return proved
         near, far = (_values(formula, start + np.arange(_IN_A_ROW)) for start in (_NEAR, _FAR))
-    except (InputError, UndefinedAt):
+    except InputError, UndefinedAt:
         return None
     exponents = (np.log([far.min(), far.max()]) - np.log([near.min(), near.max()])) / np.log(
         _FAR / _NEAR

@@ -1,7 +1,5 @@
 """Formulas in Coq, each with a proof of its order of growth from the lemmas of Formulas.v."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce

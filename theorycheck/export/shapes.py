@@ -1,7 +1,5 @@
 """A formula c·(t + s)^a·log^b(t + s′), however it is spelled."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,20 +1,15 @@
 """Matrices that are drawn afresh in each round. The seed fixes all draws."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Generic, TypeVar
 
 import numpy as np
 import sympy as sp
 
 from theorycheck.formula.nodes import t
 from theorycheck.games.matrix import Matrix
-
-S = TypeVar("S")
 
 
 @dataclass(frozen=True)
@@ -49,7 +44,7 @@ def _shaped(draws: np.ndarray, shape: tuple[int, int], is_transposed: bool) -> n
     return draws.reshape(-1, *shape)
 
 
-class _InOrder(Generic[S]):
+class _InOrder[S]:
     """Rounds that can only be drawn one after another. `draw` gives a chunk of them, from its
     number and the state before it, and the state after it. Only the states are kept."""
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
 
 from theorycheck.asymptotics.scale import ONE
 from theorycheck.asymptotics.size import Size, size_of
@@ -23,8 +22,6 @@ from theorycheck.families.switching import in_each_state, qualified, with_indica
 from theorycheck.families.terms import Family, Sum
 from theorycheck.formula.writing import latex, pretty
 
-R = TypeVar("R")
-
 
 def judge(family: Family, sampling: bool = True) -> FamilyAnalysis:
     a_size, a_doubt = attempt(lambda: _size(family.a))
@@ -41,7 +38,7 @@ def judge(family: Family, sampling: bool = True) -> FamilyAnalysis:
         what = "the distance from the best limit point to the Nash set of A_t"
         converging = _decays(found and limit.distance, what, "T" + what[1:-3] + "$A_t$", "q")
 
-    def sampled(question: Callable[[Sum], R], part: Sum, otherwise: Callable[[Verdict], R]) -> R:
+    def sampled[R](question: Callable[[Sum], R], part: Sum, otherwise: Callable[[Verdict], R]) -> R:
         if not sampling:
             return otherwise(unknown("there is no proof"))
         try:
@@ -89,7 +86,7 @@ def _stated(rate: Rate) -> str:
     return f"{'=' if rate.exact else '≥'} {rate.decay}"
 
 
-def attempt(work: Callable[[], R]) -> tuple[R | None, str]:
+def attempt[R](work: Callable[[], R]) -> tuple[R | None, str]:
     try:
         return within(limits.FAMILY_SECONDS, work), ""
     except Undecided as error:

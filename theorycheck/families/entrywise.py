@@ -1,8 +1,6 @@
 """A large matrix with a formula of its own in each entry. Formulas that differ only in their
 numbers are evaluated and bounded together."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction

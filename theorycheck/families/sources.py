@@ -39,7 +39,7 @@ class Stack:
         return len(self.array)
 
     @property
-    def transposed(self) -> "Stack":
+    def transposed(self) -> Stack:
         return Stack(self.array.transpose(0, 2, 1))
 
     def block(self, first: int, count: int) -> np.ndarray:
@@ -76,7 +76,7 @@ class Function:
             value = self._call(round_)
             try:
                 array = np.asarray(value, float)
-            except (TypeError, ValueError, OverflowError):
+            except TypeError, ValueError, OverflowError:
                 with at(f"the function at t = {round_}"):
                     array = Matrix.of(value).floats
             if array.shape != self.shape:

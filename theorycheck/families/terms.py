@@ -1,7 +1,5 @@
 """One form for the prover and both simulators: C_t = Σ f_k(t)·M_k."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache, reduce
-from typing import TypeAlias
 
 import sympy as sp
 from flint import arb, ctx, fmpq, fmpz
@@ -15,7 +14,7 @@ from theorycheck.core.budget import precision_lock
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.nodes import Lookup, Mod, Parameter, Root, canonical, case_of, lowered, t
 
-Value: TypeAlias = fmpq | arb
+type Value = fmpq | arb
 Point = Mapping[sp.Symbol, Value]
 Rule = Callable[[Point], Value]
 
@@ -171,7 +170,7 @@ def _vanishes(constant: sp.Expr) -> bool:
         return True
     try:
         return bool(sp.minimal_polynomial(constant).is_Symbol)
-    except (sp.polys.polyerrors.NotAlgebraic, NotImplementedError):
+    except sp.polys.polyerrors.NotAlgebraic, NotImplementedError:
         return False
 
 

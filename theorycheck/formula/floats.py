@@ -6,7 +6,7 @@ comparison, are computed again in extended precision if the machine has it, and 
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache, reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import sympy as sp
@@ -38,7 +38,7 @@ _FIRST_ORDER = 0.01
 _UNDERFLOW = 1e-305
 
 # One number that serves all rounds, or an array with one for each; NumPy treats both alike.
-Numbers: TypeAlias = Any
+type Numbers = Any
 Pair = tuple[Numbers, Numbers]  # values, and bounds on their absolute errors
 
 
@@ -59,7 +59,7 @@ def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
         wrong, worst = wrong[again][::-1], TOLERANCE
         try:
             values[wrong] = [_float(x) for x in values_at(expr, rounds[wrong], 53)]
-        except (Undefined, Unsure):
+        except Undefined, Unsure:
             raise UndefinedAt(next(int(n) for n in rounds[wrong] if not defined(expr, n))) from None
     return values, worst
 
@@ -105,7 +105,7 @@ def _evaluate_law(factor: float, power: float, rounds: np.ndarray) -> tuple[np.n
 def defined(expr: sp.Expr, round_: int) -> bool:
     try:
         value_at(expr, round_, 53)
-    except (Undefined, Unsure):
+    except Undefined, Unsure:
         return False
     return True
 

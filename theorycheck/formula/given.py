@@ -20,7 +20,7 @@ class GivenSteps(sp.AtomicExpr):
     source: Numbers
     inverted: bool
 
-    def __new__(cls, source: Numbers, inverted: bool) -> "GivenSteps":
+    def __new__(cls, source: Numbers, inverted: bool) -> GivenSteps:
         made = super().__new__(cls)
         made.source, made.inverted = source, inverted
         return made

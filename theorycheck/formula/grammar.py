@@ -99,7 +99,7 @@ class Parser:
             raise self.fault(str(error), back=1) from None
         except Undecided as error:
             raise self.fault(f"{error}; simplify it", back=1) from None
-        except (TypeError, ValueError, ArithmeticError, NotImplementedError):
+        except TypeError, ValueError, ArithmeticError, NotImplementedError:
             raise self.fault("this part is not a real number", back=1) from None
         if self.next.kind != "end":
             hint = "; the decimal mark is a point" if self.next.text == "," else "; remove it"

@@ -92,7 +92,7 @@ class Table(sp.AtomicExpr):
     values: tuple[sp.Rational, ...]
     _key: str
 
-    def __new__(cls, values: tuple[sp.Rational, ...]) -> "Table":
+    def __new__(cls, values: tuple[sp.Rational, ...]) -> Table:
         made = super().__new__(cls)
         made.values, made._key = values, str([(value.p, value.q) for value in values])
         return made
@@ -142,7 +142,7 @@ class Oracle(Protocol):
     """It answers for all values of the parameters in one case."""
 
     @property
-    def sample(self) -> "dict[Parameter, sp.Expr] | None": ...
+    def sample(self) -> dict[Parameter, sp.Expr] | None: ...
 
     def sign(self, constant: sp.Expr) -> int: ...
 
@@ -157,7 +157,7 @@ class Parameter(sp.AtomicExpr):
     symbol: sp.Symbol
     case: Oracle
 
-    def __new__(cls, symbol: sp.Symbol, case: Oracle) -> "Parameter":
+    def __new__(cls, symbol: sp.Symbol, case: Oracle) -> Parameter:
         made = super().__new__(cls)
         made.symbol, made.case = symbol, case
         return made

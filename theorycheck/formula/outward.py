@@ -4,8 +4,6 @@ An infinite end means that there is no bound on that side: every value is a real
 is enclosed over the part of its argument on which it has a real value.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, nextafter

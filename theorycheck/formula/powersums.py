@@ -4,8 +4,6 @@ A power sum Σ I_k·t^p_k·log(t)^q_k encloses f if, at each t of the range, f(t
 number from each interval I_k. Where a plain interval would give ∞ − ∞ or ∞/∞, the orders cancel.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property, lru_cache

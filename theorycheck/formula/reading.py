@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import TypeAlias
 
 import sympy as sp
 
@@ -16,7 +15,7 @@ from theorycheck.formula.heading import Heading, read_heading, round_name
 from theorycheck.formula.nodes import t
 from theorycheck.formula.writing import source_text
 
-Formula: TypeAlias = str | int | float | Fraction | sp.Expr
+type Formula = str | int | float | Fraction | sp.Expr
 
 _STEP_LABEL = re.compile(r"eta|lr|step|learning")
 
@@ -43,7 +42,7 @@ def parse(
     parser = Parser(heading.body, round_name(heading, names or {}), names or {}, free)
     try:
         expr = within(limits.SCHEDULE_SECONDS, parser.parse)
-    except (Undecided, RecursionError):
+    except Undecided, RecursionError:
         raise InputError("the formula is too intricate to read; simplify it") from None
     return real(expr)
 

@@ -1,7 +1,5 @@
 """An exact payoff matrix."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -165,7 +163,7 @@ class Matrix:
     @property
     def largest(self) -> Fraction:
         """The largest absolute value of an entry."""
-        return Fraction(abs(self.exact[0]).max(), self.exact[1])
+        return Fraction(int(abs(self.exact[0]).max()), self.exact[1])
 
     def block(self, rows: Index, columns: Index) -> tuple[np.ndarray, int]:
         """Part of `exact`, which need not be found whole."""

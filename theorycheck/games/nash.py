@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeVar
 
 from theorycheck.core import limits
 from theorycheck.core.budget import within
@@ -14,7 +13,6 @@ from theorycheck.games.polytope import Polytope
 from theorycheck.games.sharpness import sharpness, square_root, squared_distance
 from theorycheck.games.solve import solve_game
 
-R = TypeVar("R")
 PointLike = Iterable[Entry] | str
 
 
@@ -63,7 +61,7 @@ class NashSet:
             lambda: sharpness(self._losses, self.polytope, vertices), "sharpness is not computed"
         )
 
-    def _if_affordable(self, work: Callable[[], R], otherwise: str) -> R | None:
+    def _if_affordable[R](self, work: Callable[[], R], otherwise: str) -> R | None:
         try:
             return within(limits.LISTING_SECONDS, work)
         except Undecided as error:

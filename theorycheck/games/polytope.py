@@ -1,7 +1,5 @@
 """The set of optimal strategies as a polytope in its own affine hull."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property

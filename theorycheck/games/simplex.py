@@ -31,7 +31,7 @@ class Tableau:
         self.nonbasic = list(range(len(c)))
         self.basic = list(range(len(c), len(c) + len(b)))
 
-    def maximise(self) -> "Tableau":
+    def maximise(self) -> Tableau:
         """From a feasible basis. Bland's rule takes over whenever a pivot makes no progress."""
         stalled = False
         while entering := [j for j, x in enumerate(self.rows[-1][:-1]) if self.sign(x) < 0]:

@@ -36,7 +36,7 @@ class Solution:
         return len({*sizes, self.best_rows.sum(), self.best_columns.sum()}) == 1
 
 
-def solved(problem: "Problem", solver: str, **options: str | float) -> bool:
+def solved(problem: Problem, solver: str, **options: str | float) -> bool:
     """Run a CVXPY problem; its answer may be used only if this returns True."""
     import cvxpy as cp
 
@@ -44,7 +44,7 @@ def solved(problem: "Problem", solver: str, **options: str | float) -> bool:
     try:
         data, chain, inverse = problem.get_problem_data(solver, solver_opts=options)
         solution = chain.invert(chain.solve_via_data(problem, data, solver_opts=options), inverse)
-    except (cp.SolverError, ValueError):
+    except cp.SolverError, ValueError:
         return False
     if solution.status == cp.OPTIMAL:
         problem.unpack(solution)

@@ -53,7 +53,7 @@ def read_mat(path: PathLike) -> dict[str, np.ndarray]:
         shapes = {name: shape for name, shape, _ in whosmat(BytesIO(data))}
         for shape in shapes.values():
             check_shape((1, max(1, np.prod(shape, dtype=object))))
-        loaded = loadmat(BytesIO(data))
+        loaded = loadmat(BytesIO(data), spmatrix=False)
         return {k: loaded[k].toarray() if issparse(loaded[k]) else loaded[k] for k in shapes}
 
 

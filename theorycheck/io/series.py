@@ -25,7 +25,7 @@ class Series:
     replies: np.ndarray
 
     @staticmethod
-    def joined(parts: list["Series"], count: int) -> "Series":
+    def joined(parts: list[Series], count: int) -> Series:
         columns = {key: [vars(part)[key] for part in parts] for key in vars(parts[0])}
         return Series(**{key: np.concatenate(arrays)[:count] for key, arrays in columns.items()})
 

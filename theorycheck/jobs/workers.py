@@ -47,7 +47,7 @@ class Processes:
                 pickle.dump(pickled, process.stdin)
                 process.stdin.flush()
                 outcome = pickle.load(process.stdout)
-            except (EOFError, OSError, pickle.UnpicklingError):
+            except EOFError, OSError, pickle.UnpicklingError:
                 self._end(process)
             else:
                 self._idle.append(process)
@@ -138,7 +138,7 @@ def on_cluster(jobs: dict[int, Job], address: str) -> Answers:
             yield futures[future], outcome
 
 
-def _wait(finished: "distributed.as_completed", client: "distributed.Client", address: str) -> None:
+def _wait(finished: distributed.as_completed, client: distributed.Client, address: str) -> None:
     """Until a cell is done; but not in silence, nor for ever, on a cluster without workers."""
     deserted = 0
     while not finished.has_ready():

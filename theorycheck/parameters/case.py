@@ -1,7 +1,5 @@
 """A part of the parameters' ranges, which tells the provers the signs of constants."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property

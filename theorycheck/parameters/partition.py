@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from typing import Generic, TypeVar
 
 import sympy as sp
 
@@ -16,11 +15,9 @@ from theorycheck.core.errors import Undecided
 from theorycheck.parameters.case import Case, Ranges, Split
 from theorycheck.parameters.systems import Atom, System, bounds, feasible, with_sign
 
-R = TypeVar("R")
-
 
 @dataclass(frozen=True)
-class Partition(Generic[R]):
+class Partition[R]:
     """Each point of the ranges lies in one case. The answer is None for a case that does not
     count."""
 
@@ -32,10 +29,10 @@ class Partition(Generic[R]):
         work: Callable[[Case], R | None],
         undecided: Callable[[str], R],
         most: int = limits.CASES,
-    ) -> "Partition[R]":
+    ) -> Partition[R]:
         return _explore([(Case.of(ranges), undecided)], work, most)
 
-    def refined(self, work: Callable[[Case], R]) -> "Partition[R]":
+    def refined(self, work: Callable[[Case], R]) -> Partition[R]:
         """A part for which the further work is not finished keeps its answer."""
         counted = [(case, answer) for case, answer in self.cases if answer is not None]
         return _explore(
@@ -46,7 +43,7 @@ class Partition(Generic[R]):
     def answers(self) -> list[R]:
         return [answer for _, answer in self.cases if answer is not None]
 
-    def only(self, counts: Callable[[R], bool]) -> "Partition[R]":
+    def only(self, counts: Callable[[R], bool]) -> Partition[R]:
         return Partition([(c, a if a is not None and counts(a) else None) for c, a in self.cases])
 
     def where(self, test: Callable[[R], bool]) -> sp.Basic:
@@ -107,11 +104,11 @@ class Partition(Generic[R]):
         }
 
 
-def _kept(answer: R, doubt: str) -> R:
+def _kept[R](answer: R, doubt: str) -> R:
     return answer
 
 
-def _explore(
+def _explore[R](
     starts: list[tuple[Case, Callable[[str], R]]], work: Callable[[Case], R | None], most: int
 ) -> Partition[R]:
     """Each case comes with what to say of a part that is not decided."""

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import sympy as sp
 
 from theorycheck.core.verdict import Verdict, proof, unknown
 from theorycheck.parameters.partition import Partition
 from theorycheck.parameters.wording import in_latex, in_words
-
-R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -22,7 +19,7 @@ class Region:
     doubt: str | None
 
     @staticmethod
-    def of(partition: Partition[R], verdict: Callable[[R], Verdict]) -> "Region":
+    def of[R](partition: Partition[R], verdict: Callable[[R], Verdict]) -> Region:
         doubts = (one.reason for one in map(verdict, partition.answers) if one.basis != "proof")
         return Region(partition.where(lambda answer: verdict(answer).proved), next(doubts, None))
 

@@ -24,10 +24,10 @@ class Atom(NamedTuple):
     strict: bool
 
     @staticmethod
-    def of(expr: sp.Expr, strict: bool) -> "Atom":
+    def of(expr: sp.Expr, strict: bool) -> Atom:
         return Atom(sp.expand(expr, power_exp=False, log=False).as_content_primitive()[1], strict)
 
-    def negated(self) -> "Atom":
+    def negated(self) -> Atom:
         return Atom(-self.expr, not self.strict)
 
 

@@ -45,7 +45,7 @@ def report(
     name: str,
     sections: list[Section],
     proof: Document,
-    pictures: Mapping[str, "Drawing"],
+    pictures: Mapping[str, Drawing],
     study: str,
     command: str | None,
     record: Json,

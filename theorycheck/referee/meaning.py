@@ -26,7 +26,7 @@ def _same_formula(*texts: str) -> bool:
     try:
         one, other = (parse(_unquoted(text), free=True) for text in texts)
         return within(limits.SCHEDULE_SECONDS, lambda: _equal(one, other))
-    except (InputError, Undecided):
+    except InputError, Undecided:
         return False
 
 

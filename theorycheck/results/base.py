@@ -1,5 +1,6 @@
 """What all results have in common. Libraries that draw are loaded only when a result is shown."""
 
+# `inspect.signature` would otherwise look up the names that only type checkers import.
 from __future__ import annotations
 
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The result of `check_family`."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 

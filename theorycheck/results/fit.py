@@ -1,7 +1,5 @@
 """The result of `fit_rate`."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING

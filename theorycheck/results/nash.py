@@ -1,7 +1,5 @@
 """The result of `nash_set`."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """The part of `verify` that is about finite rounds."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING

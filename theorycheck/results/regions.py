@@ -1,7 +1,5 @@
 """The results of `check_family` and `verify` for a study with free parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 

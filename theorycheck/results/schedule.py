@@ -1,7 +1,5 @@
 """The result of `check_schedule`."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 

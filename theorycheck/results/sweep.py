@@ -1,7 +1,5 @@
 """The result of `sweep`."""
 
-from __future__ import annotations
-
 import csv
 import io
 from dataclasses import dataclass

@@ -1,5 +1,6 @@
 """The result of `verify`."""
 
+# `inspect.signature` would otherwise look up the names that only type checkers import.
 from __future__ import annotations
 
 from dataclasses import dataclass

@@ -16,7 +16,7 @@ class Exponent:
     value: sp.Expr
     attained: bool = True
 
-    def smaller(self, other: "Exponent") -> "Exponent":
+    def smaller(self, other: Exponent) -> Exponent:
         order = compare(self.value, other.value)
         if order == 0:
             return Exponent(self.value, self.attained and other.attained)

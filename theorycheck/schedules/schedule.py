@@ -48,7 +48,7 @@ class ScheduleAnalysis:
     notes: tuple[str, ...] = ()
 
     @staticmethod
-    def undecided(formula: sp.Expr, eps: Exponent, q: Exponent, reason: str) -> "ScheduleAnalysis":
+    def undecided(formula: sp.Expr, eps: Exponent, q: Exponent, reason: str) -> ScheduleAnalysis:
         doubt = unknown(reason)
         return ScheduleAnalysis(
             formula=formula,
@@ -61,7 +61,7 @@ class ScheduleAnalysis:
             monotone=doubt,
         )
 
-    def with_series(self, verdicts: dict[str, Verdict]) -> "ScheduleAnalysis":
+    def with_series(self, verdicts: dict[str, Verdict]) -> ScheduleAnalysis:
         return replace(
             self,
             assumption1=all_of(list(verdicts.values()), ALL_HOLD),

@@ -38,7 +38,7 @@ class Slope:
     def above(self, bound: float) -> bool:
         return self.low > bound + _CLEAR * abs(self.moving) and self.moving >= 0
 
-    def widened(self, margin: float) -> "Slope":
+    def widened(self, margin: float) -> Slope:
         return replace(self, low=self.low - margin, high=self.high + margin)
 
 

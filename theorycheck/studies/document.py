@@ -141,7 +141,7 @@ def _steps(spec: object, files: Files) -> object:
         return spec
     try:
         steps = np.array(spec, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         steps = np.empty(0)
     if steps.ndim != 1 or not 0 < len(steps) <= limits.GIVEN_STEPS:
         raise InputError(f"give one number for each round, and {limits.GIVEN_STEPS:,} at most")

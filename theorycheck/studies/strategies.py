@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias, TypeVar
 
 import sympy as sp
 from hypothesis import strategies as st
@@ -15,10 +14,9 @@ from theorycheck.schedules.exponent import read_exponent
 from theorycheck.studies.study import StrategyLike, Study, StudyLike, as_study
 from theorycheck.theorems.assumption import exponent_range
 
-T = TypeVar("T")
 # An argument is a value that pins its part, a strategy for that part, or None for the default.
-Pinned: TypeAlias = T | st.SearchStrategy[T] | None
-Kinds: TypeAlias = Pinned[Sequence[str]]
+type Pinned[T] = T | st.SearchStrategy[T] | None
+type Kinds = Pinned[Sequence[str]]
 
 FAMILY_KINDS = ("fixed", "perturbed", "periodic", "scaled", "drifting", "modulated", "switched")
 SCHEDULE_KINDS = ("power", "shifted", "logarithmic", "stepped", "oscillating", "spiked")
@@ -65,7 +63,7 @@ def _kinds(draw: st.DrawFn, asked: Kinds, known: Sequence[str]) -> list[str]:
     return kinds
 
 
-def pinned(draw: st.DrawFn, part: Pinned[T], default: st.SearchStrategy[T]) -> T:
+def pinned[T](draw: st.DrawFn, part: Pinned[T], default: st.SearchStrategy[T]) -> T:
     if part is None:
         return draw(default)
     return draw(part) if isinstance(part, st.SearchStrategy) else part

@@ -1,14 +1,12 @@
 """A validated study."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from itertools import chain
 from pathlib import Path
-from typing import Any, Never, Self, TypeAlias
+from typing import Any, Never, Self
 
 import numpy as np
 import sympy as sp
@@ -35,14 +33,12 @@ from theorycheck.studies.document import SECTIONS, Files, known_keys, normalise,
 from theorycheck.studies.players import read_match
 
 # A table, a formula over named matrices, a file, a table of keys, or a function of the round.
-GameLike: TypeAlias = (
-    MatrixLike | Formula | PathLike | Mapping[str, object] | Callable[[int], MatrixLike]
-)
+type GameLike = MatrixLike | Formula | PathLike | Mapping[str, object] | Callable[[int], MatrixLike]
 # A formula, a log, a table that names one, a number for each round, or a function of the round.
-StepsLike: TypeAlias = (
+type StepsLike = (
     Formula | PathLike | Mapping[str, str] | Sequence[float] | np.ndarray | Callable[[int], float]
 )
-StrategyLike: TypeAlias = Sequence[Formula] | np.ndarray
+type StrategyLike = Sequence[Formula] | np.ndarray
 
 # A key that both players have is the learner's, unless its section is named.
 _HOMES = {key: section for section, keys in reversed(SECTIONS.items()) for key in keys or ()}
@@ -261,7 +257,7 @@ def _family(game: dict[str, object], build: Builder) -> Family:
     return Family(a, e, split=main == "A")
 
 
-StudyLike: TypeAlias = Study | PathLike | Mapping[str, object]
+type StudyLike = Study | PathLike | Mapping[str, object]
 
 
 def load_study(path: PathLike) -> Study:

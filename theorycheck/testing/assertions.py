@@ -1,7 +1,5 @@
 """Assertions for pytest. An unknown verdict fails too, and every failure shows the whole result."""
 
-from typing import TypeVar
-
 from theorycheck.core.verdict import Verdict
 from theorycheck.formula.reading import Formula
 from theorycheck.jobs.family import check_family
@@ -12,10 +10,8 @@ from theorycheck.results.schedule import ScheduleResult
 from theorycheck.results.verify import VerifyResult
 from theorycheck.studies.study import StudyLike, as_study
 
-R = TypeVar("R")
 
-
-def _require(verdict: Verdict, claim: str, result: R, proof: bool) -> R:
+def _require[R](verdict: Verdict, claim: str, result: R, proof: bool) -> R:
     __tracebackhide__ = True
     if verdict.status != "holds" or (proof and not verdict.proved):
         outcome = {"holds": "has only evidence", "unknown": "is unknown"}.get(

@@ -1,7 +1,5 @@
 """A study with free parameters: what is proved of it in each case of them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields, replace
 from functools import partial
 
@@ -67,7 +65,7 @@ def _agree(general: sp.Expr | None, special: sp.Expr | None, case: Case) -> bool
         return general == special
     try:
         return sign_of(sp.cancel(case.fill(general) - case.fill(special))) == 0
-    except (InputError, Split, Undecided):
+    except InputError, Split, Undecided:
         return False
 
 

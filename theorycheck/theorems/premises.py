@@ -1,11 +1,9 @@
 """All that is known of a study before it is run."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
-from typing import TypeVar, cast
+from typing import cast
 
 from theorycheck.asymptotics.size import Size
 from theorycheck.certify.families import certify_family
@@ -22,8 +20,6 @@ from theorycheck.formula.given import given_steps
 from theorycheck.schedules.schedule import ScheduleAnalysis
 from theorycheck.theorems.assumption import check_assumption, exponent_range
 from theorycheck.theorems.standing import Standing, standing
-
-R = TypeVar("R")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +42,7 @@ class Premises:
         return cast(Verdict, self._facts[check])
 
 
-def fact(find: Callable[[Premises], R]) -> Callable[[Premises], R]:
+def fact[R](find: Callable[[Premises], R]) -> Callable[[Premises], R]:
     """It is found once for each study, and so is that it cannot be."""
 
     @wraps(find)

@@ -5,12 +5,10 @@ In such code `float` stands for any real number: as Python it also runs on those
 
 import math
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 from numba.extending import overload, register_jitable
 
-F = TypeVar("F")
 # Full fastmath assumes that no number is infinite or NaN. The limits on payoffs and steps see to
 # that, except inside a mirror map, whose code must keep its comparisons with such numbers.
 OPTIONS = {"fastmath": True, "error_model": "numpy"}
@@ -18,12 +16,12 @@ _CAREFUL_OPTIONS = OPTIONS | {"fastmath": {"contract", "nsz", "arcp", "reassoc"}
 _TERMS = tuple(1 / math.factorial(k) for k in range(14))
 
 
-def shared(function: F) -> F:
+def shared[F](function: F) -> F:
     """Leave `function` plain Python, and let compiled code call it too."""
     return register_jitable(forceinline=True, _nrt=False, **OPTIONS)(function)
 
 
-def careful(function: F) -> F:
+def careful[F](function: F) -> F:
     """As `shared`, for code that may overflow."""
     return register_jitable(forceinline=True, _nrt=False, **_CAREFUL_OPTIONS)(function)
 

@@ -32,7 +32,7 @@ class Cell(NamedTuple):
         return Enclosures(rounds, _NEAR_ONE if self.near_one else _NEAR_ZERO)
 
     @property
-    def start(self) -> "Cell":
+    def start(self) -> Cell:
         return self._replace(last=self.first)
 
     @property
@@ -41,7 +41,7 @@ class Cell(NamedTuple):
             return f"x = 1 − {1 / self.first:.3g}"
         return f"x = {1 - 1 / self.first if self.near_one else 1 / self.first:.3g}"
 
-    def halves(self) -> list["Cell"]:
+    def halves(self) -> list[Cell]:
         """Empty if the cell cannot be cut."""
         middle = min(self.first * self.first, sqrt(self.first * self.last))
         if not self.first < middle < min(self.last, _LARGEST_T):

@@ -1,7 +1,5 @@
 """A separable mirror map Σ ψ(x_i): what is proved about ψ."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context

@@ -46,7 +46,7 @@ def precise_step(mirror: MirrorMap) -> Step:
         before = x.copy()
         try:
             step(x, dual, g, eta, constants)
-        except (ZeroDivisionError, OverflowError):
+        except ZeroDivisionError, OverflowError:
             x[:], constants[MISS] = before, 1
 
     return step if mirror.closed_form else guarded

@@ -1,7 +1,5 @@
 """A_t on one class of rounds, stripped of what does not move its Nash set."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from time import thread_time
-from typing import TypeVar
 
 import numpy as np
 from scipy.special import stdtrit
@@ -22,7 +21,6 @@ from theorycheck.families.sample.sampling import FLOOR, Horizon, Sampled, neares
 from theorycheck.families.terms import Sum
 from theorycheck.statistics.slopes import Slope, envelope_slope
 
-R = TypeVar("R")
 _EVERY_OCTAVE = Horizon()
 
 
@@ -183,7 +181,7 @@ def distances(a: Sum, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return rounds, np.array([distance for _, distance in found])
 
 
-def _while_affordable(results: Iterator[R]) -> list[R]:
+def _while_affordable[R](results: Iterator[R]) -> list[R]:
     """The early octaves, up to the time budget or the solver's first failure."""
     found, deadline = [], thread_time() + limits.FAMILY_SECONDS
     with suppress(Undecided):

@@ -111,7 +111,7 @@ class Sampled:
     def value(self) -> float:
         return float((self._solved[1] @ self.matrix).max())
 
-    def member(self, constraints: list) -> "np.ndarray | Variable":
+    def member(self, constraints: list) -> np.ndarray | Variable:
         import cvxpy as cp
 
         if self.point is not None:

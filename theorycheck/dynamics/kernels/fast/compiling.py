@@ -5,15 +5,12 @@ from contextlib import suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
-from typing import ParamSpec, TypeVar
 
 from numba import njit
 
 from theorycheck.dynamics.mirrors.arithmetic import OPTIONS
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 
-P = ParamSpec("P")
-R = TypeVar("R")
 # Each operation is rounded as written, and infinities and NaN behave as in NumPy.
 STRICT = {"error_model": "numpy"}
 
@@ -24,7 +21,7 @@ def _sources() -> str:
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
 
 
-def compiled(
+def compiled[**P, R](
     function: Callable[P, R], variant: str = "", keep: bool = True, options: dict = OPTIONS
 ) -> Callable[P, R]:
     """The function allocates nothing, which spares it all reference counting.
@@ -39,7 +36,7 @@ def compiled(
     return dispatcher
 
 
-def compiled_for(
+def compiled_for[**P, R](
     mirrors: tuple[MirrorMap, ...], function: Callable[P, R], variant: str
 ) -> Callable[P, R]:
     """A loop around the mirrors' steps. Generated steps differ, so those are not kept on disk."""

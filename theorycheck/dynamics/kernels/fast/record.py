@@ -22,7 +22,7 @@ class Record(NamedTuple):
     payoff: np.ndarray
 
     @staticmethod
-    def empty(count: int, shape: tuple[int, int], with_trail: bool) -> "Record":
+    def empty(count: int, shape: tuple[int, int], with_trail: bool) -> Record:
         rows, columns = shape
         trail, replies = (np.zeros((count * with_trail, size)) for size in shape)
         sums = map(np.zeros, (rows, columns, rows, 1))

@@ -1,7 +1,5 @@
 """A game's rounds in mpmath. Long sums use fixed-point integers, which mpmath converts from."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat

@@ -4,8 +4,6 @@
 moves on against the uniform mixture of the columns `met`.
 """
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from functools import cached_property
