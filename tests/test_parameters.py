@@ -53,6 +53,12 @@ def test_cases_agree_with_the_prover_for_fixed_values(seed):
     assert parameters.substituted(random.Random(seed), count=5)[0] == "right"
 
 
+@pytest.mark.parametrize("seed", [4, 9, 15])
+def test_a_case_without_a_point_claims_none(seed):
+    """These borders leave cases such as a + b < 2, a·b = 1 and b ≥ 1, which are empty."""
+    assert parameters.worded(random.Random(seed))[0] == "right"
+
+
 @pytest.fixture(scope="module")
 def joint():
     ranges = free(alpha=(0, 2), beta=(0, "oo"))

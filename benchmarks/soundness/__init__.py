@@ -37,6 +37,7 @@ CAMPAIGNS = {
     "repeated": (supports.repeated, 200),
     "exclusive": (conclusions.exclusive, 400),
     "parameters": (parameters.substituted, 60),
+    "wording": (parameters.worded, 100),
     "bounds": (bounds.bounded, 500),
     "conclusions": (conclusions.against_the_truth, 500),
 }

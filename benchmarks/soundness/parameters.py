@@ -6,6 +6,7 @@ from itertools import product
 import sympy as sp
 
 import theorycheck as tc
+from theorycheck.parameters.partition import Partition
 
 RANGES = {"a": ["-1", "2"], "b": ["0", "2"]}
 VALUES = {
@@ -73,3 +74,24 @@ def substituted(rng, count=10):
     )
     points = rng.sample(list(product(*VALUES.values())), count)
     return compare(study, [dict(zip(VALUES, map(sp.Rational, point))) for point in points])
+
+
+def worded(rng):
+    """The conditions that name the cases, against the signs of their borders at single points."""
+    a, b = sp.symbols("a b", real=True)
+    pool = [a - 1, b - 1, a - b, a + b - 2, a + b - 1, a * b - 1, 2 * a * b - 1, a**2 - b, a * b]
+    borders = rng.sample(pool, 4)
+    ranges = {symbol: tuple(map(sp.Rational, RANGES[symbol.name])) for symbol in (a, b)}
+    # Patterns of signs share answers at random, so that cases are joined, empty ones too.
+    answers = {signs: rng.randrange(5) for signs in product((-1, 0, 1), repeat=len(borders))}
+    found = Partition.of(
+        ranges, lambda case: answers[tuple(case.sign(case.fill(one)) for one in borders)], str
+    )
+    joined = found.joined(lambda one, other, _: one == other)
+    for values in product(*VALUES.values()):
+        point = dict(zip(VALUES, map(sp.Rational, values)))
+        true = answers[tuple(sp.sign(_at(border, point)) for border in borders)]
+        said = [answer for condition, answer in joined if _at(condition, point)]
+        if len(said) != 1 or (said[0] != true and not isinstance(said[0], str)):
+            return "wrong", (borders, point, said, true)
+    return "unknown" if any(isinstance(answer, str) for _, answer in joined) else "right", borders

@@ -62,7 +62,8 @@ class Partition[R]:
                 if group is None:
                     groups.append((answer, group := []))
                 group.append(case)
-        return [(self._condition(cases), answer) for answer, cases in groups]
+        worded = ((self._condition(cases), answer) for answer, cases in groups)
+        return [(condition, answer) for condition, answer in worded if condition is not sp.false]
 
     def within_the_ranges(self, condition: sp.Basic) -> sp.Basic:
         """The same condition, false outside them."""
@@ -81,18 +82,30 @@ class Partition[R]:
         return time.thread_time() + limits.WORDING_SECONDS
 
     def _short_terms(self, inside: list[Case]) -> list[System]:
-        outside = [case for case, answer in self.cases if answer is not None and case not in inside]
+        outside = [case for case in self._possible if case not in inside]
+        inside = [case for case in inside if case in self._possible]
         # What holds in many of the cases is likely to be a border of them all, and is kept longest.
         votes = {atom: sum(_holds(atom, case) for case in inside) for atom in self._borders}
         terms: list[System] = []
         for case in sorted(inside, key=lambda case: -len(case.free)):
             if not any(_lies_in(case, term) for term in terms):
-                terms.append(_widened(case, votes, outside))
+                terms.append(_widened(case, self._possible[case], votes, outside))
         for term in reversed(terms.copy()):
             others = [other for other in terms if other != term]
             if all(any(_lies_in(case, other) for other in others) for case in inside):
                 terms = others
         return terms
+
+    @cached_property
+    def _possible(self) -> dict[Case, System]:
+        """The cases that count, with the borders that hold in each. One in which these contradict
+        each other has no point, although the splitting could not tell."""
+        known = {
+            case: frozenset(atom for atom in self._borders if _holds(atom, case))
+            for case, answer in self.cases
+            if answer is not None
+        }
+        return {case: term for case, term in known.items() if feasible(term | case.domain)}
 
     @cached_property
     def _borders(self) -> set[Atom]:
@@ -155,8 +168,8 @@ def _lies_in(case: Case, term: System) -> bool:
     return all(_holds(atom, case) for atom in term)
 
 
-def _widened(case: Case, votes: dict[Atom, int], outside: list[Case]) -> System:
-    """All that holds in the case, less each inequality that keeps none of the others out."""
+def _widened(case: Case, term: System, votes: dict[Atom, int], outside: list[Case]) -> System:
+    """The `term` that holds in the case, less each inequality that keeps none of the others out."""
 
     def keeps_out(other: Case, term: System) -> bool:
         return any(_holds(atom.negated(), other) for atom in term) or not _meets(other, term)
@@ -165,7 +178,6 @@ def _widened(case: Case, votes: dict[Atom, int], outside: list[Case]) -> System:
         is_linear = all(term.as_coeff_Mul()[1].is_Atom for term in sp.Add.make_args(atom.expr))
         return is_linear, votes[atom], -atom.strict, -len(atom.expr.free_symbols), str(atom)
 
-    term = frozenset(atom for atom in votes if _holds(atom, case))
     for atom in sorted(term, key=worth):
         if all(keeps_out(other, term - {atom}) for other in outside):
             term -= {atom}
@@ -188,7 +200,9 @@ def _with_equations(term: System, domain: System) -> System:
     for symbol in sorted({s for atom in term for s in atom.expr.free_symbols}, key=str):
         (low, _), (high, _) = bounds(term | domain, symbol)
         if low == high:
-            others = (Atom.of(expr.xreplace({symbol: low}), strict) for expr, strict in term)
+            others = {Atom.of(expr.xreplace({symbol: low}), strict) for expr, strict in term}
+            if not feasible(frozenset(others)):
+                return term  # it has no point, and the equation alone would give it some
             term = with_sign(symbol - low, 0) | {one for one in others if one.expr.free_symbols}
     return term
 
