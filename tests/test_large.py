@@ -107,23 +107,22 @@ def test_compiled_draws_are_numpys(first, count):
 @pytest.mark.parametrize("power", ["-39/10", "-7/10", "-1/2", "1/3", "15/4"])
 @pytest.mark.parametrize("first", [16_384, 16_447, 10**9 + 7, 2**53 - 3000])
 def test_powers_over_a_stretch_keep_their_error_bound(power, first):
-    rounds = np.arange(first, first + 2500)
-    swapped = np.concatenate([rounds[:1], rounds[-2:0:-1], rounds[-1:]])
-    for chosen in (rounds, swapped):
+    rounds = range(first, first + 2500)
+    for chosen in (rounds, rounds[::-1], np.array(rounds)):
         values, error = evaluate(3 * tc.t ** sp.Rational(power), chosen)
         assert error < 3e-14
         with mpmath.workdps(40):
-            for n, value in [*zip(chosen.tolist(), values)][::-19]:
+            for n, value in [*zip(map(int, chosen), values)][::-19]:
                 assert abs(value / (3 * mpmath.mpf(n) ** mpmath.mpf(power)) - 1) <= error
 
 
 @pytest.mark.parametrize("power", [-3.9, -0.7, 0.5, 3.75])
 def test_the_series_of_a_power_errs_by_its_stated_units(power):
     """Against the float exponent itself, whose own rounding would hide a missing term."""
-    rounds = np.arange(16_384, 16_384 + 2048)
+    rounds = range(16_384, 16_384 + 2048)
     values, ulps = powers(rounds, power)
     with mpmath.workdps(40):
-        errors = [abs(v / mpmath.mpf(n) ** power - 1) for n, v in zip(rounds.tolist(), values)]
+        errors = [abs(v / mpmath.mpf(n) ** power - 1) for n, v in zip(rounds, values)]
     assert ulps > 0 and max(errors) <= ulps * 2.0**-52
 
 

@@ -174,6 +174,19 @@ def test_cells_in_lanes_agree_with_single_runs(method, shape, game, monkeypatch)
             assert agree(cell["result"][key], alone[key]), (schedule, key)
 
 
+@pytest.mark.parametrize("method", ["hedge", "pgd"])
+def test_a_cell_does_not_depend_on_its_neighbours(method):
+    """Long steps make some lanes shift their log weights, or change their support."""
+    a = np.random.default_rng(5).uniform(-3, 3, (6, 9))
+    study = tc.Study(A=a, method=method, schedule="t")
+    found = []
+    for others in (["t", "2t", "3t"], [f"t^0.2/{k}" for k in range(1, 20)]):
+        grid = {"schedule": ["t^0.6", *others, "t^0.6"]}
+        cells = tc.sweep(study, grid, rounds=30_000, workers=1).cells
+        found += [cell["result"]["run"] for cell in (cells[0], cells[-1])]
+    assert all(run["x"] == found[0]["x"] for run in found)
+
+
 def test_a_fault_in_one_lane_harms_no_other():
     schedules = ["t^0.6", "t^0.7", "exp(-t/20)", "t^0.8", "t^0.9"]
     study = tc.Study(A=[[0, 1, -2], [-1, 0, 3], [2, -3, 0]], schedule="t")

@@ -35,6 +35,8 @@ def crosscheck(
     if tail.pin:
         return  # its rounds are not known
     claimed = sp.Add(*(tail.wobbles.defined(c) * scale.expr for scale, c in series.terms))
+    if claimed == expr and original is None:
+        return  # the series is the formula itself
     parts = sp.Tuple(expr, expr if original is None else original, claimed, unit.expr)
     try:
         expr, original, claimed, allowed = at_a_sample(parts)

@@ -14,7 +14,7 @@ from theorycheck.asymptotics.tail import Tail
 from theorycheck.asymptotics.wobbles import ANY, NEGATIVE, POSITIVE, ZERO, Signs, times
 from theorycheck.core.errors import Undecided
 from theorycheck.formula.balls import sign_of
-from theorycheck.formula.nodes import Mod, is_smooth, t
+from theorycheck.formula.nodes import Mod, derivative, is_smooth, t
 
 _INCREASING = (sp.floor, sp.ceiling, sp.exp, sp.log, sp.atan, sp.tanh, sp.erf, sp.Max, sp.Min)
 
@@ -63,7 +63,7 @@ def _steps(tail: Tail, expr: sp.Expr) -> Signs:
     if not expr.has(sp.floor, sp.ceiling, Mod):
         # The derivative cancels far less than the difference, where it is as easy to expand.
         if is_smooth(expr):
-            return tail.signs(expr.diff(t))
+            return tail.signs(derivative(expr))
         return tail.signs(expr.xreplace({t: t + 1}) - expr)
     if expr.is_Add or isinstance(expr, _INCREASING):
         return reduce(frozenset.union, (_steps(tail, arg) for arg in expr.args), ZERO)

@@ -15,7 +15,7 @@ from theorycheck.bounds import inequality
 from theorycheck.bounds.recursion import NO_SHARPNESS
 from theorycheck.bounds.reference import Reference
 from theorycheck.bounds.some_round import LONGEST
-from theorycheck.bounds.stretches import Model, Stretches
+from theorycheck.bounds.stretches import Model, Steps, Stretches
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.families.terms import Sum
 from theorycheck.formula.outward import ROUNDING
@@ -32,6 +32,7 @@ class References:
     def __init__(self, c: Sum, mirror: MirrorMap) -> None:
         self.c, self.mirror = c, mirror
         self._known: dict[bytes, Reference] = {}
+        self.stretches = cache(lambda start: Stretches(self.model, start))
 
     @cached_property
     def model(self) -> Model:
@@ -58,10 +59,11 @@ class EveryRound:
         point: Vector | None,
     ) -> None:
         self.references, self.start, self.strategy, self.point = references, start, strategy, point
-        self.stretches = stretches = Stretches(references.model, step, start)
+        self.stretches = stretches = references.stretches(start)
+        self._steps = Steps(stretches, step)
         self._by_reference = cache(self._about)
         limit = references.at(stretches.centre(len(stretches.first) - 1))
-        self._drift = stretches.deviation(limit.offsets)[0]
+        self._drift = stretches.deviation(limit.offsets).osc
         self._trivial = limit.width + self._drift
         self._by_limit = self._best = self._about(len(stretches.first) - 1)
 
@@ -72,12 +74,11 @@ class EveryRound:
         if reference.optimum.sharpness is NO_SHARPNESS and self.point is not None:
             comparators.append(reference.comparator(self.point))
         comparators.append(reference.comparator(self.strategy))
-        found = np.full(len(self._drift), inf)
+        found, costs = np.full(len(self._drift), inf), inequality.Costs.of(self._steps, reference)
         for comparator in comparators:
             divergence = reference.model.mirror.divergence_bound(comparator.u, self.strategy)
             if divergence < inf:
-                bounds = inequality.gaps(self.stretches, reference, comparator, divergence)
-                found = np.minimum(found, bounds)
+                found = np.minimum(found, inequality.gaps(costs, comparator, divergence))
         return found
 
     def _improved(self, bounds: np.ndarray, j: int) -> np.ndarray | None:

@@ -6,6 +6,7 @@ the k rounds in which the first move may begin. The last stretch has no end.
 
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 import sympy as sp
@@ -18,7 +19,7 @@ from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.families.splitting import limit_of
 from theorycheck.families.terms import Sum
 from theorycheck.formula.balls import value_at
-from theorycheck.formula.nodes import is_smooth, t
+from theorycheck.formula.nodes import derivative, is_smooth, t
 
 # Eight stretches to an octave of moves, as far as a user may ask; then only as far as is needed
 # for slow powers of t to become small.
@@ -61,41 +62,38 @@ class Range:
         return found * (1 + OUTWARD)
 
 
+class Deviation(NamedTuple):
+    """Bounds on osc(E_t) and on √(σ·K) of a column of E_t in each stretch, and the power of t with
+    which both shrink in the last."""
+
+    osc: np.ndarray
+    radius: np.ndarray
+    decay: float
+
+
 class Stretches:
-    def __init__(self, model: Model, step: sp.Expr, start: int) -> None:
-        self.model, self.step, self.start, k = model, step, start, model.period
+    """The rounds from a `start` on, and the game in them. All schedules share these."""
+
+    def __init__(self, model: Model, start: int) -> None:
+        self.model, k = model, model.period
         self.first = start + k * _OFFSETS
         self.moves = np.append(np.diff(_OFFSETS), inf)
         self._last = self.first[1:] + k - 2
         # The last stretch is enclosed from the start of the one before, for the lemma on creep.
         self.late = self.first[-2]
-        self.steps = self._range(step)
-        self.longest = np.maximum(self.steps.high, TINY)
-        self.late_step, self.step_decay = envelope(step).late_floor(self.late)
-        self.shortest = np.append(self.steps.low[:-1], self.late_step * (self.step_decay == 0))
         self.rests = {
-            (r, i): self._range(rest)
+            (r, i): self.range(rest)
             for r, rests in enumerate(model.rests)
             for i, rest in enumerate(rests)
             if rest != 0
         }
-        self.noise = [(self._range(size), width) for size, width in model.noise]
-        self.unevenness = self._unevenness()
+        self.noise = [(self.range(size), width) for size, width in model.noise]
+        self._deviations: dict[bytes, Deviation] = {}
 
-    def _range(self, formula: sp.Expr) -> Range:
+    def range(self, formula: sp.Expr) -> Range:
         low, high = envelope(formula).over(self.first[:-1], self._last)
         least, most, decay = envelope(formula).late(self.late)
         return Range(np.append(low, least), np.append(high, most), decay)
-
-    def _unevenness(self) -> Range:
-        """How much the steps of one move differ."""
-        k, nothing = self.model.period, np.zeros(len(self.first))
-        if k == 1 or not self.step.has(t):
-            return Range(nothing, nothing, inf)
-        if is_smooth(self.step):
-            slope = self._range(self.step.diff(t))
-            return Range(nothing, (k - 1) * slope.distance(), slope.decay)
-        return Range(nothing, self.longest * (1 + OUTWARD) - self.shortest, self.steps.decay)
 
     def containing(self, round_: float) -> int:
         return int(np.searchsorted(self.first, round_, "right")) - 1
@@ -113,9 +111,13 @@ class Stretches:
                 offsets[r % self.model.period, i] = (low + high) / 2
         return offsets
 
-    def deviation(self, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
-        """For the games with these offsets as A_t: bounds on osc(E_t) and on √(σ·K) of a column of
-        E_t in each stretch, and the power of t with which both shrink in the last."""
+    def deviation(self, offsets: np.ndarray) -> Deviation:
+        """For the games with these offsets as A_t."""
+        if (key := offsets.tobytes()) not in self._deviations:
+            self._deviations[key] = self._deviation(offsets)
+        return self._deviations[key]
+
+    def _deviation(self, offsets: np.ndarray) -> Deviation:
         model, sizes = self.model, np.zeros((len(self.model.rests), 2, len(self.first)))
         units = np.array([model.widths, model.radii])
         for r, rests in enumerate(model.rests):
@@ -129,4 +131,25 @@ class Stretches:
         rows = 1 if model.mirror.hoeffding else model.game.shape[0]
         parts = (*self.rests.values(), *(size for size, _ in self.noise))
         decay = 0.0 if offsets.any() else min((part.decay for part in parts), default=inf)
-        return width + noise, radius + noise * np.sqrt(rows / 8), decay
+        return Deviation(width + noise, radius + noise * np.sqrt(rows / 8), decay)
+
+
+class Steps:
+    """Bounds on one schedule's steps in each of the `stretches`."""
+
+    def __init__(self, stretches: Stretches, step: sp.Expr) -> None:
+        self.stretches, self.step, self.range = stretches, step, stretches.range(step)
+        self.longest = np.maximum(self.range.high, TINY)
+        self.late_floor, self.late_decay = envelope(step).late_floor(stretches.late)
+        self.shortest = np.append(self.range.low[:-1], self.late_floor * (self.late_decay == 0))
+        self.unevenness = self._unevenness()
+
+    def _unevenness(self) -> Range:
+        """How much the steps of one move differ."""
+        k, nothing = self.stretches.model.period, np.zeros(len(self.longest))
+        if k == 1 or not self.step.has(t):
+            return Range(nothing, nothing, inf)
+        if is_smooth(self.step):
+            slope = self.stretches.range(derivative(self.step))
+            return Range(nothing, (k - 1) * slope.distance(), slope.decay)
+        return Range(nothing, self.longest * (1 + OUTWARD) - self.shortest, self.range.decay)

@@ -53,7 +53,8 @@ def written(attempt: Attempt, terms: Iterable[int] = _TERMS) -> Record | None:
         return {"kind": rest["kind"]} | head | rest
 
     for count in terms:
-        if found := tried(_ROUNDS[0], count):
+        # Most certificates hold from one of the first two rounds on.
+        if found := tried(_ROUNDS[0], count) or tried(_ROUNDS[1], count):
             return found
         if latest := tried(_ROUNDS[-1], count):
             earliest = bisect_left(_ROUNDS, True, key=lambda first: bool(tried(first, count)))

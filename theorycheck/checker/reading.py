@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 import sympy as sp
 from gmpy2 import mpq
@@ -37,6 +38,7 @@ def checking(certificate: Record, kind: str, form: Record) -> Iterator[None]:
         raise Rejected(str(error) or "a formula is undefined") from None
 
 
+@lru_cache(maxsize=256)
 def formula(text: str) -> sp.Expr:
     if FRACTION.fullmatch(text):  # it may have more digits than a formula
         return sp.Rational(*map(int, mpq(text).as_integer_ratio()))

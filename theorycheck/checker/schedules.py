@@ -14,7 +14,7 @@ from theorycheck.checker.rejection import require
 from theorycheck.checker.rounds import Rounds, require_cover
 from theorycheck.core.forms import FRACTION, Record
 from theorycheck.formula.balls import compare
-from theorycheck.formula.nodes import t
+from theorycheck.formula.nodes import derivative, t
 
 _GROWTH = {"classes": [{"rounds": ROUNDS, "growth": str, "lower": FRACTION, "upper": FRACTION}]}
 _SMOOTH = (sp.exp, sp.log, sp.sin, sp.cos, sp.atan, sp.tanh, sp.erf)
@@ -131,7 +131,7 @@ def _slope(enclose: Evaluation, expr: sp.Expr) -> set[int]:
     # SymPy would simplify a wave in multiples of π as if t were whole.
     waves = [node for node in calls if isinstance(node, sp.sin | sp.cos) and node.has(sp.pi)]
     if not waves and all(isinstance(node, _SMOOTH) for node in calls):
-        return enclose(expr.diff(t)).signs
+        return enclose(derivative(expr)).signs
     if expr.is_Pow:
         require(enclose(expr.base).signs == {1}, "the base of a power is positive")
         return _slope(enclose, expr.exp * sp.log(expr.base, evaluate=False))

@@ -6,28 +6,27 @@ The values v_t* cancel from f_t − γ_t(u) = V_t(x_t) − V_t(u), so every roun
 """
 
 from bisect import bisect, bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import inf
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from theorycheck.dynamics.blocks import Arrays, Block, Game
-from theorycheck.dynamics.kernels.fast.compiling import compiled
+from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.dynamics.kernels.fast.forms import largest_form
-from theorycheck.dynamics.kernels.fast.responses import column
 from theorycheck.dynamics.kernels.fast.values import FLOOR, Values
 from theorycheck.dynamics.match import Player
-from theorycheck.dynamics.mirrors.arithmetic import shared
 from theorycheck.dynamics.mirrors.steps import first_state
-from theorycheck.dynamics.played import Played
+from theorycheck.dynamics.played import Path, Played
 from theorycheck.dynamics.windows import window_end
 
-Samples = tuple[tuple[int, float], ...]  # scattered rounds of a window, with their V_t(x_t)
+Samples = dict[int, float]  # scattered rounds of a window, with their V_t(x_t)
 _SHARES = np.arange(1, 33) * 0.6180339887 % 1
 # The share of Σ K_t/λ_t² by which D can fall over a window through chatter alone.
 _CHATTER = 0.1
-_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class Inequality:
         values, typical = Values(self.game), []
         for stage in self.stages[-16:]:
             ratios = []
-            for t, worst in stage.samples:
+            for t, worst in stage.samples.items():
                 block = self.game.block(t, 1)
                 gap = values.gaps(block, np.array([worst]))[0]
                 ratios.append(t * block.eta[0] * gap * (gap > 100 * FLOOR * block.scale[0]))
@@ -102,37 +101,37 @@ class Inequality:
         }
 
 
-@shared
-def spread(g: np.ndarray, hoeffding: bool) -> float:
-    """σ·K_t for the losses g: Hoeffding's osc(g)²/8 for Hedge, else ‖g − mean‖²/2."""
-    low, high, mean, squares = g[0], g[0], 0.0, 0.0
-    for i in range(len(g)):
-        low, high, mean = min(low, g[i]), max(high, g[i]), mean + g[i]
-    if hoeffding:
-        return (high - low) ** 2 / 8
-    for i in range(len(g)):
-        squares += (g[i] - mean / len(g)) ** 2
-    return squares / 2
+class Checkpoint(NamedTuple):
+    """The sums of (A) up to the `last` round, and where that leaves the learner."""
+
+    last: int
+    sums: tuple[float, float, float]
+    path: Path
+    samples: Samples
+
+
+@lru_cache(maxsize=256)
+def _marks(first: int) -> list[int]:
+    """Scattered rounds, from this one to the end of its window."""
+    width = window_end(first) - first + 1
+    return sorted({*(first + (_SHARES * width).astype(int)).tolist()})
 
 
 class Audit:
     def __init__(self, game: Game, learner: Player, reference: np.ndarray) -> None:
-        self.game, self.mirror, self.reference = game, learner.mirror, reference
+        self.game, self.learner, self.reference = game, learner, reference
         self.against = reference @ game.matrices
-        initial = self.mirror.divergence(reference, *first_state(self.mirror, learner.start))
-        self.sums, self.least, self.initial = np.zeros(3), np.inf, initial
-        self.stages: tuple[Stage, ...] = ()
-        self.last = 0
-        self.samples: Samples = ()
+        self.regret = self.squares = self.travel = 0.0
+        self.samples: Samples = {}
         self.marks: list[int] = []
 
     def add(self, block: Block, played: Played) -> None:
-        assert played.path.columns is not None
+        assert played.path.squares is not None
         self._sample(block, played)
-        self.last = block.last
         worst = block.once(("worst", self.reference.tobytes()), lambda: self._worst(block))
-        eta, squares = block.eta, self._squares(block, played.path.columns)
-        self.sums += eta @ (played.worst - worst), squares, eta @ block.scale
+        self.regret += block.eta @ played.worst - block.eta @ worst
+        self.squares += played.path.squares
+        self.travel += block.reach.travel
 
     def _worst(self, block: Block) -> np.ndarray:
         """V_t(u) in each round."""
@@ -140,88 +139,39 @@ class Audit:
             return self.game.gains(block, np.tile(self.reference, (len(block), 1))).max(axis=1)
         return largest_form(block.weights, self.against)
 
-    def _squares(self, block: Block, columns: np.ndarray) -> float:
-        """σ·Σ K_t/λ_t²."""
-        (rows, width), hoeffding = self.game.shape, self.mirror.hoeffding
-        if width > 3 * block.runs or self.game.sampled:
-            return _summed(self.game.arrays(block), columns, block.eta, hoeffding, np.empty(rows))
-        table = block.once(("spreads", hoeffding), lambda: self._table(block))
-        return _looked_up(table, columns, block.eta)
-
-    def _table(self, block: Block) -> np.ndarray:
-        """σ·K_t for every column, and not only for that which was met."""
-        rows, width = self.game.shape
-        table, room = np.empty((width, len(block))), np.empty((rows, _AT_ONCE))
-        _all_spreads(self.game.transposed, block.weights, self.mirror.hoeffding, table, room)
-        return table
-
     def _sample(self, block: Block, played: Played) -> None:
-        if window_end(block.first - 1) < block.first or not self.marks:
-            width = window_end(block.first) - block.first + 1
-            self.marks = sorted({*(block.first + (_SHARES * width).astype(int)).tolist()})
+        if not self.marks or window_end(block.first - 1) < block.first:
+            self.marks = _marks(block.first)
         inside = self.marks[bisect_left(self.marks, block.first) : bisect(self.marks, block.last)]
-        self.samples += tuple((t, played.worst[t - block.first]) for t in inside)
+        self.samples.update(zip(inside, played.worst[np.array(inside, int) - block.first].tolist()))
 
-    def check(self, played: Played) -> Inequality:
-        regret, variance, travel = self.sums
-        assert self.mirror.sigma
-        variance /= self.mirror.sigma
-        point, dual = (np.array(values, float) for values in (played.path.x, played.path.dual))
-        final = self.mirror.divergence(self.reference, point, dual)
-        self.least = min(self.least, self.initial + variance - regret - final)
-        tolerance = 1e-9 * (1 + travel + variance + self.initial)
-        if len(self.samples) > 2:
-            self.stages += (Stage(self.last, final, variance, self.samples),)
-        self.samples = ()
+    def checkpoint(self, block: Block, played: Played) -> Checkpoint:
+        samples, self.samples = self.samples, {}
+        sums = self.regret, self.squares, self.travel
+        return Checkpoint(block.last, sums, played.path, samples)
+
+    def inequality(self, checkpoints: Sequence[Checkpoint]) -> Inequality:
+        mirror = self.learner.mirror
+        assert mirror.sigma
+        points, duals = ([part] for part in first_state(mirror, self.learner.start))
+        points += [one.path.x for one in checkpoints]
+        duals += [cast(np.ndarray, one.path.dual) for one in checkpoints]
+        states = np.array([points, duals], float)
+        initial, *finals = mirror.divergences(self.reference, *states).tolist()
+        regrets, squares, travels = np.transpose([one.sums for one in checkpoints])
+        variances = squares / mirror.sigma
+        stages = zip(checkpoints, finals, variances)
         return Inequality(
-            initial_divergence=self.initial,
-            weighted_excess=regret,
-            weighted_squares=variance,
-            final_divergence=final,
-            least_slack=self.least,
-            tolerance=tolerance,
+            initial_divergence=initial,
+            weighted_excess=regrets[-1],
+            weighted_squares=variances[-1],
+            final_divergence=finals[-1],
+            least_slack=min(inf, *(initial + variances - regrets - finals)),
+            tolerance=1e-9 * (1 + travels[-1] + variances[-1] + initial),
             game=self.game,
-            stages=self.stages,
+            stages=tuple(
+                Stage(one.last, final, variance, one.samples)
+                for one, final, variance in stages
+                if len(one.samples) > 2
+            ),
         )
-
-
-@compiled
-def _all_spreads(
-    transposed: np.ndarray,
-    weights: np.ndarray,
-    hoeffding: bool,
-    table: np.ndarray,
-    room: np.ndarray,
-) -> None:
-    """The losses are formed a row at a time for many rounds, since a column fills no vector."""
-    for first in range(0, table.shape[1], room.shape[1]):
-        for j in range(len(table)):
-            spreads = table[j, first : first + room.shape[1]]
-            room[:] = 0
-            for k in range(len(weights)):
-                part = weights[k, first:]
-                for i in range(len(room)):
-                    entry, losses = transposed[k, j, i], room[i]
-                    for r in range(len(spreads)):
-                        losses[r] += part[r] * entry
-            for r in range(len(spreads)):
-                spreads[r] = spread(room[:, r], hoeffding)
-
-
-@compiled
-def _looked_up(table: np.ndarray, columns: np.ndarray, eta: np.ndarray) -> float:
-    total = 0.0
-    for r in range(len(columns)):
-        total += eta[r] ** 2 * table[np.uintp(columns[r]), r]
-    return total
-
-
-@compiled
-def _summed(
-    game: Arrays, columns: np.ndarray, eta: np.ndarray, hoeffding: bool, g: np.ndarray
-) -> float:
-    total = 0.0
-    for r in range(len(columns)):
-        column(game, r, columns[r], g)
-        total += eta[r] ** 2 * spread(g, hoeffding)
-    return total

@@ -3,14 +3,17 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
 
 from theorycheck.asymptotics.periodic import likely_period
 from theorycheck.core.errors import InputError
+from theorycheck.dynamics.kernels.fast.compiling import compiled
 from theorycheck.dynamics.kernels.fast.draws import uniform_draws
 from theorycheck.dynamics.match import Match
+from theorycheck.dynamics.mirrors.arithmetic import larger, smaller
 from theorycheck.families.chance import Noise
 from theorycheck.families.sources import Source
 from theorycheck.families.terms import Sum, Term
@@ -18,6 +21,7 @@ from theorycheck.formula.floats import TOLERANCE, UndefinedAt, evaluate
 from theorycheck.games.matrix import Matrix
 
 _LARGEST = 1e140
+USUAL_BLOCK = 1 << 14
 # For compiled code: the matrices, their transposes, and a block's weights, extra and extra_weight.
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 
@@ -26,12 +30,30 @@ class GameUndefinedAt(UndefinedAt):
     """The fault is the game's, and not the step's."""
 
 
-def step_sizes(schedule: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
+def step_sizes(schedule: sp.Expr, rounds: range) -> tuple[np.ndarray, float]:
     """1/λ_t, and a bound on its relative error."""
     eta, error = evaluate(1 / schedule, rounds)
     if eta.min() < 0:
-        raise UndefinedAt(int(rounds[eta < 0][-1]))
+        raise UndefinedAt(rounds[np.flatnonzero(eta < 0)[-1]])
     return eta, error
+
+
+class Reach(NamedTuple):
+    """Over a block: a bound on how far the losses move a dual point, and the range of t/λ_t."""
+
+    travel: float
+    least: float
+    most: float
+
+
+@compiled
+def _reach(eta: np.ndarray, scale: np.ndarray, first: float) -> tuple[float, float, float]:
+    travel, least, most = 0.0, 1e300, 0.0
+    for r in range(len(eta)):
+        # Few processors convert a vector of longer integers.
+        ratio = eta[r] * (first + np.int32(r))
+        travel, least, most = travel + eta[r] * scale[r], smaller(least, ratio), larger(most, ratio)
+    return travel, least, most
 
 
 @dataclass(frozen=True)
@@ -52,9 +74,9 @@ class Block:
     error: float
     samples: tuple[np.ndarray, ...]
     runs: int = 1
-    _known: dict[Hashable, np.ndarray] = field(default_factory=dict)
+    _known: dict[Hashable, Any] = field(default_factory=dict)
 
-    def once(self, name: Hashable, work: Callable[[], np.ndarray]) -> np.ndarray:
+    def once[T](self, name: Hashable, work: Callable[[], T]) -> T:
         """What depends on the payoffs alone is worked out by the first run that needs it."""
         if name not in self._known:
             self._known[name] = work()
@@ -66,6 +88,18 @@ class Block:
     @property
     def last(self) -> int:
         return self.first + len(self.eta) - 1
+
+    @property
+    def rounds(self) -> range:
+        return range(self.first, self.first + len(self.eta))
+
+    @property
+    def largest_scale(self) -> float:
+        return self.once("largest scale", self.scale.max)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(*_reach(self.eta, self.scale, float(self.first)))
 
 
 class Game:
@@ -99,7 +133,7 @@ class Game:
         return sp.Add(*(term.coefficient * term.matrix[0, 0] for term in shifted))
 
     def offsets(self, block: Block) -> np.ndarray:
-        return evaluate(self.offset, np.arange(block.first, block.last + 1))[0]
+        return evaluate(self.offset, block.rounds)[0]
 
     @cached_property
     def transposed(self) -> np.ndarray:
@@ -110,10 +144,10 @@ class Game:
         """Short enough to stay in the cache, and to answer Ctrl-C at once."""
         entries = self.shape[0] * self.shape[1]
         most = (1 << 19) // entries if self.sampled else (1 << 29) // entries
-        return max(1, min(1 << 14, most, (1 << 20) // (len(self.terms) + 1)))
+        return max(1, min(4 * USUAL_BLOCK, most, (1 << 20) // (len(self.terms) + 1)))
 
     def block(self, first: int, count: int) -> Block:
-        rounds = np.arange(first, first + count)
+        rounds = range(first, first + count)
         try:
             found = [evaluate(term.coefficient, rounds) for term in (*self.terms, *self.sampled)]
             samples = tuple(_drawn(term.matrix, first, count) for term in self.sampled)
@@ -147,12 +181,14 @@ class Game:
 
     def with_own_steps(self, block: Block) -> Block:
         """As `block`, from one of the same game against a best response with the step 1."""
-        eta, error = step_sizes(self.schedule, np.arange(block.first, block.last + 1))
+        eta, error = step_sizes(self.schedule, block.rounds)
         if not eta.max() < _LARGEST:
             return self.block(block.first, len(block))
-        return replace(block, eta=eta, opposing=eta, error=block.error + error)
+        own = replace(block, eta=eta, opposing=eta, error=block.error + error)
+        _ = own.reach  # while the steps are in the cache
+        return own
 
-    def _opposing(self, rounds: np.ndarray) -> np.ndarray:
+    def _opposing(self, rounds: range) -> np.ndarray:
         try:
             # A softmax this cold is a best response already.
             return np.minimum(step_sizes(self.opposing, rounds)[0], _LARGEST)

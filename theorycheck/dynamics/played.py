@@ -21,11 +21,14 @@ class Certainty:
 
 @dataclass(frozen=True, kw_only=True)
 class Path:
-    """Where the block left the players. A best response has `columns`, and a learner a `y`."""
+    """Where the block left the players. An opponent that learns has a `y`.
+
+    Against a best response, `squares` is the block's σ·Σ K_t/λ_t².
+    """
 
     x: np.ndarray
     dual: np.ndarray | None = None
-    columns: np.ndarray | None = None
+    squares: float | None = None
     y: np.ndarray | None = None
     duality_gap: float | None = None
 
@@ -50,9 +53,8 @@ class Totals:
         return Totals(len(trail), x, y, loss, (trail * losses).sum())
 
     def __add__(self, other: Totals) -> Totals:
-        return Totals(
-            *(ours + theirs for ours, theirs in zip(vars(self).values(), vars(other).values()))
-        )
+        x, y, loss = self.x + other.x, self.y + other.y, self.loss + other.loss
+        return Totals(self.rounds + other.rounds, x, y, loss, self.payoff + other.payoff)
 
     @property
     def regret(self) -> float:

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from theorycheck.core import limits
 from theorycheck.core.errors import InputError
-from theorycheck.dynamics.audit import Audit, Inequality
-from theorycheck.dynamics.blocks import Block, Game, GameUndefinedAt
+from theorycheck.dynamics.audit import Audit, Checkpoint
+from theorycheck.dynamics.blocks import USUAL_BLOCK, Block, Game, GameUndefinedAt
 from theorycheck.dynamics.kernels.fast.brackets import Brackets
-from theorycheck.dynamics.kernels.fast.compiling import compiled
 from theorycheck.dynamics.kernels.fast.engine import float_engine
 from theorycheck.dynamics.kernels.fast.values import baseline
 from theorycheck.dynamics.kernels.precise.engine import precise_engine
@@ -97,14 +97,16 @@ def pieces(first: int, last: int, longest: int) -> Iterator[tuple[int, int]]:
     start = first
     while start <= last:
         # Blocks grow from the first round on, so that the opening is checked in small steps.
-        end = min(last, window_end(start), start + min(longest, max(8, start - first)) - 1)
+        # The bound on rounding is looser in a long block, so only late ones are long.
+        count = min(longest, max(8, start - first), max(USUAL_BLOCK, (start - first) // 8))
+        end = min(last, window_end(start), start + count - 1)
         yield start, end - start + 1
         start = end + 1
 
 
 def _engine(game: Game, match: Match, first: int, plan: Plan) -> Engine:
     if plan.digits is None:
-        return float_engine(game, match, first, plan.series, plan.checked)
+        return float_engine(game, match, first, plan.series, plan.rounds if plan.checked else None)
     return precise_engine(game, match, plan.digits, plan.series)
 
 
@@ -118,15 +120,14 @@ def _longest_block(game: Game, match: Match, plan: Plan) -> int:
     return min(game.longest_block, max(1, _PRECISE_BLOCK // (1 if is_quick else sum(game.shape))))
 
 
-@dataclass(frozen=True)
-class _Progress:
+class _Progress(NamedTuple):
     """One assignment commits a block, so that Ctrl-C finds a consistent state."""
 
     reached: tuple[Reached, ...]
     windows: Windows = ()
     states: tuple[np.ndarray, ...] = ()
     played: Played | None = None
-    inequality: Inequality | None = None
+    checkpoints: tuple[Checkpoint, ...] = ()
 
     def after(self, block: Block, engine: Engine, brackets: Callable[[], Brackets]) -> _Progress:
         is_open = bool(self.windows) and window_end(block.first - 1) >= block.first
@@ -140,7 +141,7 @@ class _Progress:
             windows=(*self.windows[:closed], window),
             states=(*self.states[:closed], played.path.x),
             played=played,
-            inequality=self.inequality,
+            checkpoints=self.checkpoints,
         )
 
 
@@ -167,7 +168,9 @@ class Runner:
         if self.audit:
             self.audit.add(block, played)
             if reason or block.last in (plan.rounds, window_end(block.first)):
-                now = replace(now, inequality=self.audit.check(played))
+                now = now._replace(
+                    checkpoints=(*now.checkpoints, self.audit.checkpoint(block, played))
+                )
         if plan.file and played.series:
             plan.file.add(block.first, played.series)
         elif played.series:
@@ -175,8 +178,28 @@ class Runner:
         self.done, self.stopped = now, reason
 
     def outcome(self) -> Run:
-        stopped = self.stopped or "rounds"
-        return _outcome(self.game, self.done, self.series, self.plan.digits, stopped)
+        done, game = self.done, self.game
+        last, count = done.played, done.windows[-1].last - done.windows[0].first + 1
+        assert last is not None
+        average_y = np.zeros(game.width)
+        average_y[game.columns] = last.totals.y / count
+        audit = self.audit if done.checkpoints else None
+        return Run(
+            digits=self.plan.digits,
+            x=last.path.x,
+            y=last.path.y,
+            gap=last.gap(len(last.worst) - 1),
+            windows=done.windows,
+            states={w.last + 1: x.astype(float) for w, x in zip(done.windows, done.states)},
+            reached=done.reached,
+            certainty=last.certainty,
+            stopped=self.stopped or "rounds",
+            inequality=audit.inequality(done.checkpoints) if audit else None,
+            series=Series.joined(self.series, count) if self.series else None,
+            average_x=last.totals.x / count,
+            average_y=average_y,
+            regret=last.totals.regret,
+        )
 
 
 def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
@@ -195,43 +218,9 @@ def _run_from(first: int, game: Game, match: Match, plan: Plan) -> Run:
     return runner.outcome()
 
 
-def _outcome(
-    game: Game, done: _Progress, series: list[Series], digits: int | None, stopped: str
-) -> Run:
-    last, count = done.played, done.windows[-1].last - done.windows[0].first + 1
-    assert last is not None
-    average_y = np.zeros(game.width)
-    average_y[game.columns] = last.totals.y / count
-    return Run(
-        digits=digits,
-        x=last.path.x,
-        y=last.path.y,
-        gap=last.gap(len(last.worst) - 1),
-        windows=done.windows,
-        states={w.last + 1: x.astype(float) for w, x in zip(done.windows, done.states)},
-        reached=done.reached,
-        certainty=last.certainty,
-        stopped=stopped,
-        inequality=done.inequality,
-        series=Series.joined(series, count) if series else None,
-        average_x=last.totals.x / count,
-        average_y=average_y,
-        regret=last.totals.regret,
-    )
-
-
-@compiled
-def _ends(eta: np.ndarray, first: float) -> tuple[float, float]:
-    """The largest and the least t/λ_t."""
-    most, least = 0.0, 1e300
-    for r in range(len(eta)):
-        most, least = max(most, eta[r] * (first + r)), min(least, eta[r] * (first + r))
-    return most, least
-
-
 def _extend(earlier: Window | None, block: Block, played: Played) -> Window:
     """The block's window, which may have begun `earlier`."""
-    least, most = (1 / end if end else inf for end in _ends(block.eta, float(block.first)))
+    least, most = (1 / end if end else inf for end in (block.reach.most, block.reach.least))
     gap, at = played.peak or (-np.inf, 0)
     window = Window(
         first=block.first,

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import batched
+from typing import cast
 
 import sympy as sp
 
@@ -11,6 +13,7 @@ from theorycheck.dynamics.kernels.fast.brackets import Brackets
 from theorycheck.dynamics.kernels.fast.engine import FloatResponses, play_ahead
 from theorycheck.dynamics.kernels.fast.lanes import lane_space
 from theorycheck.dynamics.match import Match, Responder
+from theorycheck.dynamics.mirrors.packs import WIDTH
 from theorycheck.dynamics.outcome import Run
 from theorycheck.dynamics.run import Plan, Runner, pieces, single_threaded, starting_round
 from theorycheck.families.terms import Sum
@@ -33,17 +36,17 @@ def run_together(c: Sum, matches: Sequence[Match], plans: Sequence[Plan]) -> lis
     """What `run` gives for each, up to rounding. A fault of any one is raised for all."""
     last = plans[0].rounds
     first, common = starting_round(c, matches[0].learner, last), Game(c, sp.S.One, True)
-    space = lane_space(len(plans), common.longest_block)
+    space = lane_space(common.longest_block)
     with single_threaded():
         runners = [
             Runner(first, Game.of(c, match), match, plan) for match, plan in zip(matches, plans)
         ]
-        engines = [one.engine for one in runners if isinstance(one.engine, FloatResponses)]
         for start, count in pieces(first, last, common.longest_block):
             payoffs = replace(common.block(start, count), runs=len(runners))
-            blocks = [runner.game.with_own_steps(payoffs) for runner in runners]
-            play_ahead(engines, blocks, space)
             brackets = cache(partial(Brackets, runners[0].values, payoffs))
-            for runner, block in zip(runners, blocks):
-                runner.play(block, brackets)
+            for pack in batched(runners, WIDTH, strict=False):
+                blocks = [runner.game.with_own_steps(payoffs) for runner in pack]
+                play_ahead([cast(FloatResponses, runner.engine) for runner in pack], blocks, space)
+                for runner, block in zip(pack, blocks):
+                    runner.play(block, brackets)
     return [runner.outcome() for runner in runners]

@@ -22,7 +22,7 @@ from theorycheck.formula.balls import (
 )
 from theorycheck.formula.given import GivenSteps
 from theorycheck.formula.nodes import Lookup, Mod, lowered, t
-from theorycheck.formula.powers import powers
+from theorycheck.formula.powers import Rounds, as_array, powers
 
 TOLERANCE = 1e-12
 # An absolute error this small is accepted whatever the value.
@@ -47,12 +47,14 @@ class UndefinedAt(ArithmeticError):
         self.round = round_
 
 
-def evaluate(expr: sp.Expr, rounds: np.ndarray) -> tuple[np.ndarray, float]:
+def evaluate(expr: sp.Expr, rounds: Rounds) -> tuple[np.ndarray, float]:
     """The values at `rounds`, and a bound on their relative errors."""
     if isinstance(expr, GivenSteps):
-        return expr.at(rounds), 0.0
-    if (law := _power_law(expr)) and (law[1] == 0 or rounds.max(initial=0) <= 2**53):
+        return expr.at(as_array(rounds)), 0.0
+    last = max(rounds.start, rounds.stop) if isinstance(rounds, range) else rounds.max(initial=0)
+    if (law := _power_law(expr)) and (law[1] == 0 or last <= 2**53):
         return _evaluate_law(*law, rounds)
+    rounds = as_array(rounds)
     values, wrong, worst = _attempt(expr, rounds, np.float64)
     if wrong.size:
         values[wrong], again, _ = _attempt(expr, rounds[wrong], _EXTENDED)
@@ -90,7 +92,7 @@ def _power_law(expr: sp.Expr) -> tuple[float, float] | None:
     return None
 
 
-def _evaluate_law(factor: float, power: float, rounds: np.ndarray) -> tuple[np.ndarray, float]:
+def _evaluate_law(factor: float, power: float, rounds: Rounds) -> tuple[np.ndarray, float]:
     if power == 0:
         return np.full(len(rounds), factor), _EPS
     values, ulps = powers(rounds, power)

@@ -254,6 +254,11 @@ def lowered(expr: sp.Basic) -> sp.Basic:
     return binomial(*args) if isinstance(expr, sp.binomial) else expr.func(*args)
 
 
+@lru_cache(maxsize=256)
+def derivative(expr: sp.Expr) -> sp.Expr:
+    return expr.diff(t)
+
+
 def is_smooth(expr: sp.Expr) -> bool:
     """Whether `expr` is built from powers, exp, log and atan, which cannot oscillate."""
     calls = (node for node in expr.atoms(sp.Function, sp.Min, sp.Max) if node.has(t))

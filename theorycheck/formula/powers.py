@@ -4,7 +4,11 @@ Most processors take a fractional power one number at a time. Over consecutive r
 serves a whole group: (a + k)^p = a^p·Σ_j binom(p, j)·(k/a)^j, which is a product of two matrices.
 """
 
+from functools import lru_cache
+
 import numpy as np
+
+type Rounds = np.ndarray | range
 
 _GROUP, _TERMS = 64, 8
 # Then k/a < 2^−8 and |binom(p, 8)| ≤ 165, so the terms left out are below 2^−56 of the sum.
@@ -12,24 +16,29 @@ _FROM, _LARGEST_POWER = 1 << 14, 4
 # The seven additions, by half a unit each, and the later terms, which are below 2% of the sum.
 _SERIES_ULPS = 5
 _SHORTEST = 2048
-_OFFSETS = np.arange(_GROUP, dtype=float) ** np.arange(_TERMS)[:, None]
+_ORDERS = np.arange(_TERMS)
+_OFFSETS = np.arange(_GROUP, dtype=float) ** _ORDERS[:, None]
 
 
-def powers(rounds: np.ndarray, power: float) -> tuple[np.ndarray, int]:
+def as_array(rounds: Rounds) -> np.ndarray:
+    return np.arange(rounds.start, rounds.stop, rounds.step) if type(rounds) is range else rounds
+
+
+def powers(rounds: Rounds, power: float) -> tuple[np.ndarray, int]:
     """The values, and how many units of the last place they may err beyond NumPy's own power."""
-    if power.is_integer() or abs(power) > _LARGEST_POWER or not _is_late_stretch(rounds):
-        return rounds.astype(float) ** power, 0
-    first, last = int(rounds[0]), int(rounds[-1])
-    skipped = first % _GROUP
-    anchors = np.arange(first - skipped, last + 1, _GROUP, dtype=float)
-    terms = np.empty((_TERMS, len(anchors)))
-    terms[0] = anchors**power
-    for j in range(1, _TERMS):
-        terms[j] = terms[j - 1] * ((power - (j - 1)) / j) / anchors
-    return (terms.T @ _OFFSETS).ravel()[skipped : skipped + len(rounds)], _SERIES_ULPS
+    is_stretch = isinstance(rounds, range) and rounds.step == 1 and len(rounds) >= _SHORTEST
+    if power.is_integer() or abs(power) > _LARGEST_POWER or not is_stretch or rounds[0] < _FROM:
+        return as_array(rounds).astype(float) ** power, 0
+    skipped = rounds[0] % _GROUP
+    anchors, inverses = _anchors(rounds[0] - skipped, rounds[-1])
+    binomials = np.cumprod([1, *((power - j) / (j + 1) for j in range(_TERMS - 1))])
+    values = (anchors**power * inverses).T @ (binomials[:, None] * _OFFSETS)
+    return values.ravel()[skipped : skipped + len(rounds)], _SERIES_ULPS
 
 
-def _is_late_stretch(rounds: np.ndarray) -> bool:
-    if len(rounds) < _SHORTEST or rounds.dtype.kind != "i" or rounds[0] < _FROM:
-        return False
-    return bool(rounds[-1] - rounds[0] == len(rounds) - 1 and (rounds[1:] > rounds[:-1]).all())
+# The formulas of a block, and the schedules of a sweep, share their rounds.
+@lru_cache(maxsize=1)
+def _anchors(first: int, last: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each a, and the powers a^−j."""
+    anchors = np.arange(first, last + 1, _GROUP, dtype=float)
+    return anchors, np.vander(1 / anchors, _TERMS, increasing=True).T.copy()

@@ -1,6 +1,7 @@
 """Formulas as text that the grammar and SymPy read back, as text for people, and as LaTeX."""
 
 import keyword
+from functools import lru_cache
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
@@ -33,6 +34,7 @@ def _printed(printer: type[Printer], expr: sp.Basic, **settings: bool) -> str:
         return printer({**settings, "order": "none"}).doprint(expr)
 
 
+@lru_cache(maxsize=1024, typed=True)
 def source_text(expr: sp.Basic) -> str:
     return _printed(_Source, expr)
 

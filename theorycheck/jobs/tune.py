@@ -14,6 +14,7 @@ from theorycheck.evidence.settling import work_of_a_round
 from theorycheck.families.check import check
 from theorycheck.formula.floats import UndefinedAt
 from theorycheck.formula.nodes import t, with_values
+from theorycheck.formula.powers import as_array
 from theorycheck.formula.writing import source_text
 from theorycheck.jobs.simulate import Progress, horizon, levels, simulate
 from theorycheck.jobs.sweep import DEFAULT_ROUNDS
@@ -132,7 +133,9 @@ class _Power:
 
     def score(self, point: Point, horizon: int, bar: float) -> Score:
         c, s, alpha = point
-        return self.course.score(lambda rounds: (rounds + float(s)) ** -alpha / c, horizon, bar)
+        return self.course.score(
+            lambda rounds: (as_array(rounds) + float(s)) ** -alpha / c, horizon, bar
+        )
 
     def changes(self, point: Point) -> dict[str, str]:
         return {"schedule": Powers.text(point)}

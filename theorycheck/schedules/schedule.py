@@ -90,7 +90,7 @@ def judge_series(expr: sp.Expr, eps: Exponent, q: Exponent) -> ScheduleAnalysis:
     return result
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=256)
 def growth_classes(expr: sp.Expr, longest: float = SHORT_PERIOD) -> list[Growth]:
     """λ_t on each class of rounds; InputError unless it is positive and real for all large t."""
     try:

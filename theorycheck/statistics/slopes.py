@@ -7,14 +7,15 @@ corner or a step, it spans the chords that end at the last block.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from itertools import repeat
+from math import sqrt
 
 import numpy as np
 from scipy.special import fdtri, stdtrit
 
 MARGIN = 0.015
-_FADING, _GROWING = (-0.15, -0.3, -0.6, -1.0), (0.1, 0.25, 0.5, 1.0)
-_FEWEST = 5
+_RATES = 0.0, -0.15, -0.3, -0.6, -1.0, 0.1, 0.25, 0.5, 1.0
+_FEWEST, _CONFIDENCE = 5, 0.985
 # A slope that is still moving decides only when it is this far from the bound, and leaving.
 _CLEAR = 0.15
 # Residuals of this size that are not noise mean that no model fits.
@@ -53,30 +54,40 @@ class _Model:
     bend: float
     residuals: np.ndarray
     freedom: int
-
-    @cached_property
-    def noise(self) -> float:
-        return float(np.sqrt(self.residuals @ self.residuals / self.freedom))
+    noise: float
 
 
-def _fit(x: np.ndarray, y: np.ndarray, rate: float | None) -> _Model:
-    columns, slope = [np.ones_like(x), x - x[-1]], 0.0
-    if rate is not None:
-        columns.append(np.exp(rate * (x - x[-1])) if rate else np.log(x))
-        slope = rate or 1 / x[-1]
-    solver = np.linalg.pinv(design := np.column_stack(columns))
-    weights = solver @ y
-    residuals, freedom = y - design @ weights, len(x) - len(columns)
+def _fit(x: np.ndarray, y: np.ndarray) -> _Model:
+    """The power law, by least squares."""
+    centred = x - x.sum() / len(x)
+    squares, heights = centred @ centred, y - y.sum() / len(y)
+    exponent, freedom = centred @ heights / squares, len(x) - 2
+    residuals = heights - exponent * centred
+    noise = sqrt(residuals @ residuals / freedom)
+    error = stdtrit(freedom, _CONFIDENCE) * noise / sqrt(squares)
+    return _Model(None, exponent, error, exponent, 0.0, residuals, freedom, noise)
+
+
+def _models(x: np.ndarray, y: np.ndarray, rates: tuple[float, ...] = _RATES) -> list[_Model]:
+    """The power law, and then one with each bend. Least squares fits what a line leaves of the
+    bend to what it leaves of y (the Frisch–Waugh theorem)."""
+    power, rate, centred = _fit(x, y), np.array(rates), x - x.sum() / len(x)
+    bends = np.where(rate[:, None] == 0, np.log(x), np.exp(rate[:, None] * (x - x[-1])))
+    tilts = bends @ centred / (centred @ centred)
+    curves = bends - bends.sum(axis=1, keepdims=True) / len(x) - tilts[:, None] * centred
+    squares, freedom = (curves * curves).sum(axis=1), power.freedom - 1
+    weights = curves @ power.residuals / squares
+    residuals = power.residuals - weights[:, None] * curves
+    noises = np.sqrt((residuals * residuals).sum(axis=1) / freedom)
+    # What a unit of each bend adds to the line's slope: at the end, and in the limit.
+    at_the_end = np.where(rate == 0, 1 / x[-1], rate) - tilts
     # A growing bend has no limit, so its model speaks only of the slope at the end.
-    reading = solver[1] + slope * solver[-1] if rate and rate > 0 else solver[1]
-    noise = np.sqrt(residuals @ residuals / freedom)
-    error = stdtrit(freedom, 0.985) * noise * np.linalg.norm(reading)
-    final = weights[1] + slope * weights[-1]
-    return _Model(rate, reading @ y, error, final, weights[-1], residuals, freedom)
-
-
-def _models(x: np.ndarray, y: np.ndarray) -> list[_Model]:
-    return [_fit(x, y, rate) for rate in (None, 0.0, *_FADING, *_GROWING)]
+    read = np.where(rate > 0, at_the_end, -tilts)
+    spreads = np.sqrt(1 / (centred @ centred) + read * read / squares)
+    errors = stdtrit(freedom, _CONFIDENCE) * noises * spreads
+    exponents, finals = power.exponent + read * weights, power.exponent + at_the_end * weights
+    columns = (column.tolist() for column in (exponents, errors, finals, weights))
+    return [power, *map(_Model, rates, *columns, residuals, repeat(freedom), noises.tolist())]
 
 
 def _peaks(
@@ -102,10 +113,10 @@ def envelope_slope(rounds: np.ndarray, values: np.ndarray) -> Slope | None:
         for _ in range(2):
             late = max(_FEWEST, len(peaks[0]) // 2)
             if len(peaks[0]) >= _FEWEST:
-                peaks = _peaks(x, y, width, _fit(peaks[0][-late:], peaks[1][-late:], None).exponent)
+                peaks = _peaks(x, y, width, _fit(peaks[0][-late:], peaks[1][-late:]).exponent)
         if len(peaks[0]) < _FEWEST:
             break
-        noise = min(_fit(peaks[0][-late:], peaks[1][-late:], rate).noise for rate in (None, 0.0))
+        noise = min(model.noise for model in _models(peaks[0][-late:], peaks[1][-late:], (0.0,)))
         if best is None or noise < best[0] / 3:
             best = noise, peaks
         if not best[0] > 0.2:
@@ -134,7 +145,7 @@ def _chords(x: np.ndarray, y: np.ndarray, fitted: Slope) -> Slope:
     if not used.any():
         return fitted
     chords = (y[-1] - y[used]) / spans[used]
-    recent = _fit(x[-_FEWEST:], y[-_FEWEST:], None)
+    recent = _fit(x[-_FEWEST:], y[-_FEWEST:])
     exponent = recent.exponent if recent.noise < _MISFIT else np.median(chords)
     margin = MARGIN + min(fitted.scatter, 0.3) / 3
     low, high = min(*chords, exponent) - margin, max(*chords, exponent) + margin
@@ -172,7 +183,7 @@ def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:
     reach = 0.4 if chosen.noise < min(0.008, power.noise / 4) else 0.1
 
     def limited(model: _Model, exponent: float) -> float:
-        return float(np.clip(exponent, model.final - reach, model.final + reach))
+        return min(max(exponent, model.final - reach), model.final + reach)
 
     exponent = limited(chosen, chosen.exponent) if reach > 0.1 else chosen.final
     ends = [limited(m, m.exponent + side * m.error) for m in steady or rivals for side in (-1, 1)]
@@ -183,7 +194,7 @@ def _estimate(x: np.ndarray, y: np.ndarray) -> Slope:
     elif not (chosen.rate == 0 and abs(chosen.bend) < 3.2 and reach > 0.1):
         ends.append(chosen.final)
     # Whatever the model, the last stretch must not contradict it.
-    recent = _fit(x[-4:], chosen.residuals[-4:], None)
+    recent = _fit(x[-4:], chosen.residuals[-4:])
     if abs(recent.exponent) > max(recent.error / 2, MARGIN / 3):
         ends.append(chosen.final + 1.5 * recent.exponent)
     margin = MARGIN + chosen.noise / 3

@@ -10,7 +10,7 @@ from theorycheck.asymptotics.scale import ONE, Scale, T
 from theorycheck.asymptotics.size import Size, size_of
 from theorycheck.asymptotics.tail import Tail
 from theorycheck.core.errors import Undecided
-from theorycheck.dynamics.audit import spread
+from theorycheck.dynamics.mirrors.geometries import spread
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.families.prove.regimes import Games
 from theorycheck.families.splitting import splits

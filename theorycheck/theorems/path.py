@@ -7,8 +7,8 @@ import numpy as np
 
 from theorycheck.core.errors import InputError
 from theorycheck.dynamics import loop, measures
-from theorycheck.dynamics.audit import spread
 from theorycheck.dynamics.match import Match
+from theorycheck.dynamics.mirrors.geometries import spread
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.dynamics.players import BestResponse, rounds_of
 from theorycheck.dynamics.run import Plan, run, starting_round
@@ -75,7 +75,7 @@ class Path:
         return np.array([mirror.value(mirror.slope, weight, mp) for weight in self.x(k)])
 
     def divergence(self, u: np.ndarray, k: int) -> float:
-        return self.mirror.divergence(u, self.x(k), self.dual(k))
+        return float(self.mirror.divergences(u, self.x(k)[None], self.dual(k)[None])[0])
 
     def has_underflowed(self, k: int) -> bool:
         return not self.own and self.mirror.steep and bool((self.x(k) == 0)[self.x(0) > 0].any())

@@ -7,14 +7,14 @@ from math import inf
 import numpy as np
 import sympy as sp
 
-from theorycheck.dynamics.blocks import Game
+from theorycheck.dynamics.blocks import USUAL_BLOCK, Game
 from theorycheck.dynamics.kernels.fast.brackets import Brackets
 from theorycheck.dynamics.kernels.fast.engine import float_engine
 from theorycheck.dynamics.kernels.fast.values import baseline
 from theorycheck.dynamics.match import Match
 from theorycheck.families.terms import Sum
 
-Steps = Callable[[np.ndarray], np.ndarray]
+Steps = Callable[[range], np.ndarray]
 SHORTEST = 256
 # Blocks are kept while they hold fewer numbers than this.
 _ROOM = 1 << 25
@@ -48,7 +48,7 @@ class Course:
         first = self.first
         while first <= horizon:
             end = max(SHORTEST // 2, 1 << (first - 1).bit_length())
-            last = min(self.rounds, end, first + self.game.longest_block - 1)
+            last = min(self.rounds, end, first + min(self.game.longest_block, USUAL_BLOCK) - 1)
             if (found := self.kept.get(first)) is None:
                 found = Brackets(self.values, self.game.block(first, last - first + 1))
                 self.room -= found.block.weights.size + found.block.extra.size + 4 * (last - first)
@@ -64,7 +64,7 @@ class Course:
         stays_from, late, last = self.first, 0.0, 0
         for brackets in self._blocks(horizon):
             block, last = brackets.block, brackets.block.last
-            eta = steps(np.arange(block.first, last + 1))
+            eta = steps(block.rounds)
             opposing = eta if self.share_steps else block.opposing
             worst = self.engine.measured(replace(block, eta=eta, opposing=opposing))
             if (above := next(brackets.above(worst, self.level), None)) is not None:

@@ -1,13 +1,17 @@
 """Functions that run as Python, and compile to float64 inside numba.
 
-In such code `float` stands for any real number: as Python it also runs on those of mpmath.
+In such code `float` stands for any real number: as Python it also runs on those of mpmath, and
+compiled it also runs on packs.
 """
 
 import math
 from collections.abc import Callable
 
 import numpy as np
-from numba.extending import overload, register_jitable
+from numba import types
+from numba.extending import lower_builtin, overload, register_jitable, type_callable
+
+from theorycheck.dynamics.mirrors import packs
 
 # Full fastmath assumes that no number is infinite or NaN. The limits on payoffs and steps see to
 # that, except inside a mirror map, whose code must keep its comparisons with such numbers.
@@ -24,6 +28,51 @@ def shared[F](function: F) -> F:
 def careful[F](function: F) -> F:
     """As `shared`, for code that may overflow."""
     return register_jitable(forceinline=True, _nrt=False, **_CAREFUL_OPTIONS)(function)
+
+
+def choose(test: float, a: float, b: float) -> float:
+    return a if test else b
+
+
+def anywhere(test: float) -> bool:
+    """In some lane, if it is a pack."""
+    return bool(test)
+
+
+def larger(a: float, b: float) -> float:
+    """For numbers other than NaN. Unlike `max`, it lets a loop that keeps the largest vectorise."""
+    return max(a, b)
+
+
+def smaller(a: float, b: float) -> float:
+    return min(a, b)
+
+
+def _into_exponent(x: float) -> float:
+    """The float whose exponent field is the last bits of x."""
+    return np.int64(np.float64(x).view(np.int64) << 52).view(np.float64)
+
+
+def _as_written(function: Callable, on_packs: packs.Emit, result: types.Type = packs.PACK) -> None:
+    """On floats, the function is compiled from its own code."""
+    packs.define(function, function.__code__.co_argcount, on_packs, result)
+    overload(function, jit_options={"forceinline": True, "_nrt": False, **OPTIONS}, strict=False)(
+        lambda *kinds: None if packs.PACK in kinds else function
+    )
+
+
+def _as_instruction(function: Callable, name: str) -> None:
+    emit, number = packs.instruction(name), types.float64
+    packs.define(function, 2, emit)
+    type_callable(function)(lambda _: lambda a, b: number if a == b == number else None)
+    lower_builtin(function, number, number)(lambda _, builder, __, args: emit(builder, *args))
+
+
+_as_written(choose, packs.select)
+_as_written(anywhere, packs.in_any_lane, types.boolean)
+_as_written(_into_exponent, packs.into_exponent)
+_as_instruction(larger, "maxnum")
+_as_instruction(smaller, "minnum")
 
 
 def exp(x: float) -> float:
@@ -51,9 +100,10 @@ def _exp(x: float) -> Callable[[float], float]:
         low = c[2] + c[3] * r + r2 * (c[4] + c[5] * r)
         middle = c[6] + c[7] * r + r2 * (c[8] + c[9] * r)
         high = c[10] + c[11] * r + r2 * (c[12] + c[13] * r)
-        power = np.int64((np.int64(whole) + 1023) << 52).view(np.float64)
+        # The last bits of a float just above 2^52 count in units.
+        power = _into_exponent(whole + (2.0**52 + 1023))
         value = (1 + (r + r2 * (low + r4 * (middle + r4 * high)))) * power
-        return value if x > -650.0 else 0.0
+        return choose(x > -650.0, value, 0.0)
 
     return compiled
 

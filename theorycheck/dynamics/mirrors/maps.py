@@ -108,16 +108,15 @@ class MirrorMap:
     def ends(self) -> tuple[sp.Expr, sp.Expr]:
         return self.at_zero, _limit(self.psi, 1 - 1 / t)
 
-    def divergence(self, target: np.ndarray, point: np.ndarray, dual: np.ndarray) -> float:
-        """The Bregman divergence D(target, point), where `dual` is ψ′(point) up to a constant."""
+    def divergences(self, target: np.ndarray, points: np.ndarray, duals: np.ndarray) -> np.ndarray:
+        """The Bregman divergence D(target, point) for each row of `points`, where that of `duals`
+        is ψ′(point) up to a constant."""
         mp, height = context(80), self._height
-        return float(
-            sum(
-                height(u) - height(v) - mp.mpf(d) * (u - v)
-                for u, v, d in zip(target, point, dual)
-                if u != v
-            )
-        )
+
+        def term(u: float, v: float, dual: float) -> mpf:
+            return height(u) - height(v) - mp.mpf(dual) * (u - v) if u != v else 0
+
+        return np.array([float(sum(map(term, target, *pair))) for pair in zip(points, duals)])
 
     @cached_property
     def _height(self) -> Callable[[float], mpf]:
@@ -169,10 +168,10 @@ class Entropy(MirrorMap):
     def dual(self, weight: mpf, mp: MPContext) -> mpf:
         return mp.log(weight)
 
-    def divergence(self, target: np.ndarray, point: np.ndarray, dual: np.ndarray) -> float:
-        u, v, logs = np.array([target, point, dual], float)[:, target != point]
+    def divergences(self, target: np.ndarray, points: np.ndarray, duals: np.ndarray) -> np.ndarray:
+        u, v = np.asarray(target, float), np.asarray(points, float)
         heights = u * np.log(u + (u == 0)) - v * np.log(v + (v == 0))
-        return float((heights - logs * (u - v)).sum())
+        return (heights - np.where(u != v, duals, 0).astype(float) * (u - v)).sum(axis=1)
 
 
 class Euclidean(MirrorMap):
@@ -187,8 +186,8 @@ class Euclidean(MirrorMap):
     def dual(self, weight: mpf, mp: MPContext) -> mpf:
         return weight
 
-    def divergence(self, target: np.ndarray, point: np.ndarray, dual: np.ndarray) -> float:
-        return float(((target - point) ** 2).sum() / 2)
+    def divergences(self, target: np.ndarray, points: np.ndarray, duals: np.ndarray) -> np.ndarray:
+        return (((target - points) ** 2).sum(axis=1) / 2).astype(float)
 
 
 def _power_form(slope: sp.Expr) -> list[sp.Expr]:

@@ -7,6 +7,9 @@ import numpy as np
 from theorycheck.dynamics.blocks import Block
 from theorycheck.dynamics.kernels.fast.values import Values
 
+# A round above the level is mostly among so many last ones, if there is any.
+_FIRST_LOOK = 256
+
 
 class Brackets:
     """Each v_t* lies within `radius` of `centre`: a value moves no more than the payoffs do."""
@@ -27,12 +30,15 @@ class Brackets:
 
     def above(self, worst: np.ndarray, level: float) -> Iterator[int]:
         """The rounds with a larger gap, latest first. `worst` holds V_t(x_t)."""
-        rounds = np.flatnonzero(worst - self.centre + self.radius > level)[::-1]
-        return self._confirmed(rounds, worst, level, True)
+        end, size = len(worst), _FIRST_LOOK
+        while end:
+            part, end, size = slice(max(end - size, 0), end), max(end - size, 0), 16 * size
+            may_be = worst[part] - self.centre[part] + self.radius[part] > level
+            yield from self._confirmed(part.start + may_be.nonzero()[0][::-1], worst, level, True)
 
     def within(self, worst: np.ndarray, level: float) -> Iterator[int]:
         """The other rounds, earliest first."""
-        rounds = np.flatnonzero(worst - self.centre - self.radius <= level)
+        rounds = (worst - self.centre - self.radius <= level).nonzero()[0]
         return self._confirmed(rounds, worst, level, False)
 
     def largest(self, worst: np.ndarray) -> float:

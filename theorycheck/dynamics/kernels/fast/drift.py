@@ -30,10 +30,9 @@ class Drift(ABC):
 
     def over(self, block: Block, dual: np.ndarray) -> float:
         """A bound on the ℓ₁ distance up to the end of the block, which starts from `dual`."""
-        travel = float(block.eta @ block.scale)
         # No move η·g exceeds η·scale. It is a sum over the terms, whose weights are inexact.
-        self.errors += travel * (block.error + (len(block.weights) + 2) * _EPS)
-        return self._after_steps(len(block), travel, dual)
+        self.errors += block.reach.travel * (block.error + (len(block.weights) + 2) * _EPS)
+        return self._after_steps(len(block), block.reach.travel, dual)
 
     @abstractmethod
     def _after_steps(self, count: int, travel: float, dual: np.ndarray) -> float: ...

@@ -19,6 +19,8 @@ from theorycheck.dynamics.played import Certainty, Path, Played, Series, Totals
 
 _AGREEMENT = 1e-9
 _OPENING, _LONGEST_OPENING = 64, 4096
+# mpmath catches up by so many rounds at a time. In more, it would find more calls close.
+_PIECE = 256
 # Past this the strategy itself is in doubt, however clear the best column is.
 _WIDEST_GUARD = 1e-3
 FEWEST_LANES = 4
@@ -26,14 +28,20 @@ _MORE_DIGITS = "play it with --digits, or rescale ψ"
 
 
 class FloatEngine:
-    """Play may be chaotic, so only the rounds compared with mpmath are certain."""
+    """Play may be chaotic, so only the rounds compared with mpmath are certain.
 
-    def __init__(self, game: Game, match: Match, first: int, series: bool, check: bool) -> None:
+    `last` is the run's last round. With None there is no check, and no round is certain.
+    """
+
+    def __init__(
+        self, game: Game, match: Match, first: int, series: bool, last: int | None
+    ) -> None:
         self.game, self.match, self.first, self.series = game, match, first, series
+        self.last = last
         self.kernel, self.values = kernel_for(match)(game, match, first), baseline(game, match)
         self.has_trail = series or match.measure != "gap" or match.has_own_class
         self.totals, self.ties = Totals.none(game.shape), 0
-        self.certain = self.checked = first - 1 if check else -1
+        self.certain = self.checked = -1 if last is None else first - 1
 
     def restart(self) -> None:
         self.kernel.restart()
@@ -88,7 +96,7 @@ class FloatEngine:
     def _played(self, block: Block, best: float, record: Record, path: Path) -> Played:
         if not all(steps.miss(constants) < _AGREEMENT for constants in self.kernel.constants):
             raise steps.unsolved(block.last, _MORE_DIGITS)
-        scale, worst, series = block.scale.max(), self._measured(block, record), None
+        scale, worst, series = block.largest_scale, self._measured(block, record), None
         if self.series:
             series = self._series(block, record, worst)
             rounds, gaps = np.arange(len(block)), series.gaps
@@ -130,9 +138,11 @@ class FloatResponses(FloatEngine):
 
     kernel: Responses
 
-    def __init__(self, game: Game, match: Match, first: int, series: bool, check: bool) -> None:
-        super().__init__(game, match, first, series, check)
-        self.state, self.unchecked = self.kernel.states[0], list[tuple[int, int]]()
+    def __init__(
+        self, game: Game, match: Match, first: int, series: bool, last: int | None
+    ) -> None:
+        super().__init__(game, match, first, series, last)
+        self.state, self.unchecked = self.kernel.states[0], first
         self.drift = drift_of(match.learner.mirror, game.shape[0])
         most = min(_OPENING, 500 // game.shape[0])
         self.longest_opening = _LONGEST_OPENING if self.drift else most
@@ -146,13 +156,17 @@ class FloatResponses(FloatEngine):
         """Whether mpmath settles its close calls."""
         return self.is_certain(block) and block.first - self.first < self.longest_opening
 
+    def _is_due(self, block: Block) -> bool:
+        """Whether mpmath is to catch up here, though no call is close."""
+        played = block.first - self.first
+        return played < _OPENING and (played + len(block) >= _OPENING or block.last == self.last)
+
     def play(self, block: Block, best: float) -> Played:
-        certain, played = self.is_certain(block), block.first - self.first
-        is_opening = self.is_opening(block)
+        certain, is_opening = self.is_certain(block), self.is_opening(block)
         before = [array.copy() for array in self.kernel.arrays] if is_opening else []
         if self.ahead:
             (guard, record, close), self.ahead = self.ahead, None
-        elif is_opening and played < _OPENING:
+        elif is_opening and (self.drift is None or self._is_due(block)):
             guard, close = self.guard(block), 0
         else:
             guard, record = self.guard(block), self._record(block)
@@ -164,19 +178,19 @@ class FloatResponses(FloatEngine):
                 array[:] = saved
             self._settle(block, record := self._record(block))
         elif certain:
-            self.unchecked += [(block.first, len(block))] * is_opening
             self.certain = block.last if close < 0 else block.first + close - 1
         # A projection forgets its dual point: ψ′(x) is x itself.
         is_projection = isinstance(self.match.learner.mirror, Euclidean)
         dual = (self.state.x if is_projection else self.state.dual).copy()
-        path = Path(x=self.kernel.x, dual=dual, columns=record.columns)
+        path = Path(x=self.kernel.x, dual=dual, squares=record.squares[0])
         return self._played(block, best, record, path)
 
     def _settle(self, block: Block, record: Record) -> None:
         """mpmath catches up, and settles the close calls."""
-        for piece in self.unchecked:
-            self.exact.play(self.game.block(*piece))
-        self.unchecked = []
+        behind, longest = range(self.unchecked, block.first), min(self.game.longest_block, _PIECE)
+        for first in behind[::longest]:
+            self.exact.play(self.game.block(first, min(longest, block.first - first)))
+        self.unchecked = block.last + 1
         self.kernel.run(block, record, self.exact.play(block).columns)
         self.ties = self.exact.ties
         if self._agrees(block, self.state.x, self.exact.state.floats):
@@ -204,7 +218,7 @@ def play_ahead(engines: list[FloatResponses], blocks: list[Block], space: np.nda
 
 
 def float_engine(
-    game: Game, match: Match, first: int, series: bool = False, check: bool = False
+    game: Game, match: Match, first: int, series: bool = False, last: int | None = None
 ) -> FloatEngine:
     kind = FloatResponses if match.has_pure_responses else FloatEngine
-    return kind(game, match, first, series, check)
+    return kind(game, match, first, series, last)

@@ -8,7 +8,7 @@ import numpy as np
 from theorycheck.dynamics.blocks import Arrays
 from theorycheck.dynamics.kernels.fast.compiling import compiled_for
 from theorycheck.dynamics.kernels.fast.record import Record, note_column, note_row
-from theorycheck.dynamics.mirrors.arithmetic import exp, shared
+from theorycheck.dynamics.mirrors.arithmetic import exp, larger, shared, smaller
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.dynamics.rules import Rule, State, look_ahead
 
@@ -63,9 +63,9 @@ def learners_loop(
             _losses(game, r, row, column)
             least_row, least_column = 1e300, 1e300
             for i in range(len(row.x)):
-                least_row = min(least_row, row.loss[i])
+                least_row = smaller(least_row, row.loss[i])
             for j in range(len(column.x)):
-                least_column = min(least_column, column.loss[j])
+                least_column = smaller(least_column, column.loss[j])
                 note_column(record, r, j, column.x[j])
             note_row(record, r, row.x, row.loss)
             record.worst[r], record.duality[r] = -least_column, -least_column - least_row
@@ -106,7 +106,7 @@ def _softmax(game: Arrays, r: int, rate: float, x: np.ndarray, y: np.ndarray) ->
         _add_rows(extra, r, extra_weight[r], x, y)
     top, total = -1e300, 0.0
     for j in range(len(y)):
-        top = max(top, y[j])
+        top = larger(top, y[j])
     for j in range(len(y)):
         y[j] = exp((y[j] - top) * rate)
         total += y[j]

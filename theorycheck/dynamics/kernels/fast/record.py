@@ -9,7 +9,8 @@ from theorycheck.dynamics.mirrors.arithmetic import shared
 
 class Record(NamedTuple):
     """For each round: V_t(x_t), the duality gap if both learn, the first column of a best
-    response, and both strategies if `trail` has room. Then the sums over the block."""
+    response, and both strategies if `trail` has room. Then the sums over the block, of which
+    `squares` is σ·Σ K_t/λ_t² against a best response."""
 
     worst: np.ndarray
     duality: np.ndarray
@@ -20,12 +21,13 @@ class Record(NamedTuple):
     y: np.ndarray
     loss: np.ndarray
     payoff: np.ndarray
+    squares: np.ndarray
 
     @staticmethod
     def empty(count: int, shape: tuple[int, int], with_trail: bool) -> Record:
         rows, columns = shape
         trail, replies = (np.zeros((count * with_trail, size)) for size in shape)
-        sums = map(np.zeros, (rows, columns, rows, 1))
+        sums = map(np.zeros, (rows, columns, rows, 1, 1))
         return Record(np.empty(count), np.empty(count), np.empty(count, int), trail, replies, *sums)
 
 

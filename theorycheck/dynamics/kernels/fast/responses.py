@@ -11,9 +11,10 @@ from functools import cache
 import numpy as np
 
 from theorycheck.dynamics.blocks import Arrays
-from theorycheck.dynamics.kernels.fast.compiling import compiled_for
+from theorycheck.dynamics.kernels.fast.compiling import compiled, compiled_for
 from theorycheck.dynamics.kernels.fast.record import Record, note_column, note_row
-from theorycheck.dynamics.mirrors.arithmetic import shared
+from theorycheck.dynamics.mirrors.arithmetic import larger, shared
+from theorycheck.dynamics.mirrors.geometries import spread
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.dynamics.rules import Rule, State, look_ahead
 
@@ -59,6 +60,18 @@ def _add_column(game: Arrays, r: int, j: int, share: float, g: np.ndarray) -> No
         weight = share * weights[k, r]
         for i in range(len(g)):
             g[i] += weight * transposed[k, j, i]
+
+
+@compiled
+def summed_spreads(
+    game: Arrays, columns: np.ndarray, eta: np.ndarray, hoeffding: bool, g: np.ndarray
+) -> float:
+    """σ·Σ K_t/λ_t² against these columns."""
+    total = 0.0
+    for r in range(len(columns)):
+        column(game, r, columns[r], g)
+        total += eta[r] ** 2 * spread(g, hoeffding)
+    return total
 
 
 @shared
@@ -151,7 +164,7 @@ def _best(
             _anchor(matrices, x, space)
         error = _estimate(weights, r, scale + 1e-300, x, space, payoffs)
         for j in range(len(payoffs)):
-            threshold = max(threshold, payoffs[j])
+            threshold = larger(threshold, payoffs[j])
         threshold -= 2 * error + reach
         first, last = last, first
         for j in range(len(payoffs)):
@@ -205,7 +218,7 @@ def _loss(game: Arrays, r: int, response: np.ndarray, g: np.ndarray) -> None:
 @cache
 def response_loop(mirror: MirrorMap, rule: Rule, rows: int) -> Callable[..., int]:
     """For any number of `rows`, if that is 0."""
-    step, update, looks = mirror.step, rule.update, rule.looks_ahead
+    step, update, looks, hoeffding = mirror.step, rule.update, rule.looks_ahead, mirror.hoeffding
 
     def respond(
         game: Arrays,
@@ -247,6 +260,7 @@ def response_loop(mirror: MirrorMap, rule: Rule, rows: int) -> Callable[..., int
                 column(game, r, best, row.loss)
                 note_column(record, r, best, 1.0)
             note_row(record, r, row.x, row.loss)
+            record.squares[0] += eta[r] ** 2 * spread(row.loss, hoeffding)
             if looks:
                 look_ahead(step, row, eta[r], constants)
                 if not delay:

@@ -19,7 +19,7 @@ from theorycheck.games.solve import solve_game
 ACCURACY, FLOOR = 2e-14, 1e-13
 _PHASES = 64
 # So many games are solved together in the time of one alone.
-_BATCH = 32
+_BATCH = 64
 
 
 class Solver:
@@ -128,9 +128,14 @@ class Values:
         return np.maximum(worst[rounds] - self.values(block, rounds), 0)
 
     def values(self, block: Block, rounds: np.ndarray) -> np.ndarray:
-        if len(block) <= _BATCH * (block.runs - 1):
-            return block.once("values", lambda: self._solved(block, np.arange(len(block))))[rounds]
-        return self._solved(block, rounds)
+        known = self._all(block)
+        return self._solved(block, rounds) if known is None else known[rounds]
+
+    def _all(self, block: Block) -> np.ndarray | None:
+        """The values of all rounds, if so many runs share them that this saves time."""
+        if len(block) > _BATCH * (block.runs - 1):
+            return None
+        return block.once("values", lambda: self._solved(block, np.arange(len(block))))
 
     def _solved(self, block: Block, rounds: np.ndarray) -> np.ndarray:
         if self.period == 1:
@@ -143,8 +148,6 @@ class Values:
 
     def _floors(self, block: Block) -> np.ndarray:
         """Lower bounds on all values."""
-        if len(block) <= _BATCH * (block.runs - 1):
-            return self.values(block, np.arange(len(block)))
         if self.period == 1:
             return self.solver(block, 0).floors(block, slice(None))
         floors = np.empty(len(block))
@@ -160,6 +163,11 @@ class Values:
 
         A negative `slack` passes over gaps that beat the largest by no more than rounding.
         """
+        if (known := self._all(block)) is not None:
+            found = worst - known
+            is_top = found >= found[found.argmax()] - max(slack, 0)
+            rounds = (is_top & (found > best - slack)).nonzero()[0]
+            return rounds, found[rounds]
         solved, gaps = [np.empty(0, int)], [np.empty(0)]
         floors = block.once("floors", lambda: self._floors(block))
         ceilings = worst - floors
@@ -191,14 +199,8 @@ class Zeros(Values):
 
     moves = False
 
-    def values(self, block: Block, rounds: np.ndarray) -> np.ndarray:
-        return np.zeros(len(rounds))
-
-    def leaders(
-        self, block: Block, worst: np.ndarray, best: float, slack: float
-    ) -> tuple[np.ndarray, np.ndarray]:
-        rounds = np.flatnonzero(worst >= worst.max() - max(slack, 0))
-        return rounds, worst[rounds]
+    def _all(self, block: Block) -> np.ndarray:
+        return np.zeros(len(block))
 
 
 def baseline(game: Game, match: Match) -> Values:

@@ -8,6 +8,7 @@ import numpy as np
 from mpmath import mpf
 
 from theorycheck.dynamics.blocks import Block, Game
+from theorycheck.dynamics.kernels.fast.responses import summed_spreads
 from theorycheck.dynamics.kernels.fast.values import FLOOR, baseline
 from theorycheck.dynamics.kernels.precise.plain import PlainPath
 from theorycheck.dynamics.kernels.precise.responses import GUARD_BITS, ResponsePath
@@ -59,7 +60,7 @@ class PreciseEngine:
     ) -> Played:
         rounds, mp = trace.rounds, trace.rounds[0].game.mp
         sizes = [round_.unscaled(1 << round_.game.bits) for round_ in (rounds[0], rounds[-1])]
-        floor = max(*sizes, block.scale.max()) * mp.mpf(10) ** -(self.digits + 10)
+        floor = max(*sizes, block.largest_scale) * mp.mpf(10) ** -(self.digits + 10)
         measured, worst = self._measured(block, trace)
         self.totals += Totals.of(trace.trail, trace.replies, self.game.losses(block, trace.replies))
 
@@ -68,7 +69,7 @@ class PreciseEngine:
             found = measured(r) - value
             return found if found > rounds[r].unscaled(1 << 48) else mp.zero
 
-        slack = 2 * (trace.error + FLOOR) * block.scale.max() + 1e-290
+        slack = 2 * (trace.error + FLOOR) * block.largest_scale + 1e-290
         candidates = np.arange(len(block))
         if not self.series:
             candidates, near = self.screen.leaders(block, worst, float(best), slack)
@@ -131,7 +132,11 @@ class PreciseResponses(PreciseEngine):
             worst=stretch.worst,
             error=stretch.error,
         )
-        path = Path(x=np.array(state.point, object), dual=state.dual, columns=stretch.columns)
+        hoeffding, room = self.match.learner.mirror.hoeffding, np.empty(self.game.shape[0])
+        squares = summed_spreads(
+            self.game.arrays(block), stretch.columns, block.eta, hoeffding, room
+        )
+        path = Path(x=np.array(state.point, object), dual=state.dual, squares=squares)
         certainty = Certainty(self.path.certain_until, block.last, self.path.ties)
         return self._played(block, best, trace, path, certainty)
 

@@ -117,7 +117,7 @@ class ResponsePath:
 
     @_uncollected()
     def _play(self, block: Block) -> Stretch:
-        rounds, travel = self.precise.rounds(block), block.eta @ block.scale
+        rounds, travel = self.precise.rounds(block), block.reach.travel
         self.travel += len(block) + travel
         if log2(self.travel) > self.precise.bits - self.wanted - 40:
             self._need_more(block.first)

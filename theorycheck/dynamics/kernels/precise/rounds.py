@@ -46,7 +46,7 @@ class PreciseGame:
             ratios = map(float.as_integer_ratio, expr.at(block.first + np.arange(len(block))))
             return [(top, 1 - bottom.bit_length()) for top, bottom in ratios]
         if expr.free_symbols:
-            return binaries(expr, range(block.first, block.last + 1), self.bits)
+            return binaries(expr, block.rounds, self.bits)
         return [binary(value_at(expr, 1, self.bits), self.bits)] * len(block)
 
     def _sampled(self, block: Block, r: int) -> list[Part]:
