@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from theorycheck.games.matrix import as_strategy
 
 # A bound is seldom more than this many times the gap, so a restart before that is of no use.
 _MARGIN = 20
+# A restart claims less, so it must gain this factor.
+_GAIN = 1.2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,12 +81,17 @@ class Bounds:
         return found
 
     def stays_from(self, gap: float) -> dict[int, int]:
-        """For each start that gives one, the round from which no gap is larger."""
+        """The round from which no gap is larger: on the study's own path if one is proved, and
+        then after a restart, if that proves an earlier one."""
+        own = self._ask(self.first, lambda path: path.stays_from(gap))
+        found, bar = ({}, inf) if own is None else ({self.first: own}, own / _GAIN)
         above = max((w.last for w in self.run.windows if w.max_gap * _MARGIN > gap), default=0)
         later = [n for n in self._states if n > above] or list(self._states)[-1:]
-        starts = (self.first, *later[:1])
-        found = {start: self._ask(start, lambda path: path.stays_from(gap)) for start in starts}
-        return {start: round_ for start, round_ in found.items() if round_ is not None}
+        if later and later[0] < bar:
+            restarted = self._ask(later[0], lambda path: path.stays_from(gap))
+            if restarted is not None and restarted < bar:
+                found[later[0]] = restarted
+        return found
 
     def curve(self, start: int) -> tuple[np.ndarray, np.ndarray] | None:
         return self._ask(start, EveryRound.curve)

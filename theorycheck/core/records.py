@@ -9,7 +9,7 @@ type Json = None | bool | int | float | str | list[Json] | dict[str, Json]
 
 def plain(value: object) -> Json:
     """`value` in JSON's types: exact numbers become strings, and non-finite floats null."""
-    if value is None or isinstance(value, bool | int | str):
+    if value is None or isinstance(value, (int, str)):
         return value
     if isinstance(value, float) or getattr(value, "is_Float", False) is True:
         number = float(cast(SupportsFloat, value))
@@ -18,8 +18,8 @@ def plain(value: object) -> Json:
         return plain(value.to_dict())
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+    if isinstance(value, (list, tuple)):
+        return list(map(plain, value))
     if hasattr(value, "tolist"):
         return plain(value.tolist())
     return exact_text(value)

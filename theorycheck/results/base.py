@@ -34,9 +34,12 @@ class Result:
 
     def to_dict(self) -> dict[str, Json]:
         """The result as JSON holds it."""
+        return self._record()
+
+    def _record(self, *left_out: str) -> dict[str, Json]:
         present = (key for key in self._optional_keys if getattr(self, key) is not None)
         keys = ("format", "version", "kind", *self._keys, *present)
-        return {key: plain(self._saved(key)) for key in keys}
+        return {key: plain(self._saved(key)) for key in keys if key not in left_out}
 
     def _saved(self, key: str) -> object:
         return getattr(self, key)
@@ -92,4 +95,4 @@ class Result:
 
 def nested(result: Result) -> dict[str, Json]:
     """Within another result, which records the same inputs."""
-    return {key: value for key, value in result.to_dict().items() if key != "inputs"}
+    return result._record("inputs")

@@ -72,17 +72,13 @@ class Numbers:
 
     def _needed(self, gap: float) -> RoundsNeeded:
         rounds = self.proofs.stays_from(gap)
-        own = rounds.get(self.proofs.first)
-        # A restart claims less, so it must gain something.
-        start = min(
-            rounds, key=lambda n: rounds[n] * (1 if rounds[n] == own else 1.2), default=None
-        )
+        start = min(rounds, key=rounds.__getitem__, default=None)
         return RoundsNeeded(
             gap=gap,
             rounds=self.rounds_for(gap),
             stays_from=None if start is None else rounds[start],
             start=start,
-            own_path_from=own,
+            own_path_from=rounds.get(self.proofs.first),
         )
 
     @cached_property
