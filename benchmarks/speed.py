@@ -183,7 +183,7 @@ def other_runs():
 
 
 def _lanes(shape, method):
-    """JAX is timed over a tenth of the rounds, and we over the whole sweep with its proofs.
+    """Our time is that of the whole sweep with its proofs, and JAX's leaves out its compilation.
 
     Each gets the better of two tries. Ours have different exponents, so that SymPy has seen none.
     """
@@ -191,7 +191,7 @@ def _lanes(shape, method):
     grids = ({"schedule": [f"t^{alpha:.4f}" for alpha in exponents + k / 10**4]} for k in _TRIES)
     tc.sweep(study(), {"schedule": ["t", "2t", "3t", "4t"]}, rounds=40_000, workers=1)
     ours = seconds(lambda: tc.sweep(study(), next(grids), rounds=10**6, workers=1), 2)
-    theirs = 10 * seconds(baselines.jax_loop(a, b, method, 10**5, exponents), 2)
+    theirs = seconds(baselines.jax_loop(a, b, method, 10**6, exponents), 2)
     job = f"sweep of 64 schedules, {method}, {shape[0]}×{shape[1]}, 1,000,000 rounds"
     return job, ours, "JAX, vmap", theirs, 1
 

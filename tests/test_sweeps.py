@@ -158,7 +158,7 @@ def agree(ours, theirs):
 
 
 @pytest.mark.parametrize("method", ["hedge", "pgd"])
-@pytest.mark.parametrize(("shape", "game"), [((3, 3), "A"), ((7, 12), {"cycle": ["A", "2 A"]})])
+@pytest.mark.parametrize(("shape", "game"), [((3, 4), "A"), ((7, 12), {"cycle": ["A", "2 A"]})])
 def test_cells_in_lanes_agree_with_single_runs(method, shape, game, monkeypatch):
     widths, play = [], engine.play_in_lanes
     monkeypatch.setattr(engine, "play_in_lanes", lambda k, *a: widths.append(len(k)) or play(k, *a))

@@ -170,7 +170,8 @@ class Enclosure:
 
         if isinstance(c := self.terms[0][1], Interval) or range_.has_zero:
             return self.late.constant(image(range_), self.order**p)
-        return unit.times(1 / c).apply(X**p, image).times(power(c, p), self.order**p)
+        leading = self.late.constant(power(c, p), self.order**p)
+        return leading if len(self.terms) == 1 else unit.times(1 / c).apply(X**p, image) * leading
 
     def log(self) -> Enclosure:
         unit = self.times(1, self.order.inverse)

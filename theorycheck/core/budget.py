@@ -124,19 +124,21 @@ def _watch_of(process: int) -> _Watch:
     return _Watch()
 
 
-def _until_expired[T](seconds: float, work: Callable[[], T]) -> T:
-    # A class per call keeps nested budgets apart; `except Exception` must not swallow it.
-    class Expired(BaseException):
-        pass
+@cache
+def _expiry(depth: int) -> type[BaseException]:
+    """A class for each depth keeps nested budgets apart; `except Exception` must not swallow it."""
+    return type("Expired", (BaseException,), {})
 
+
+def _until_expired[T](seconds: float, work: Callable[[], T]) -> T:
     watch, clock = _watch_of(os.getpid()), _clock_of_this_thread()
-    depth = len(watch.budgets)
+    expired = _expiry(depth := len(watch.budgets))
     try:
         try:
-            watch.enter(_Budget(threading.get_ident(), clock, clock() + seconds, Expired))
+            watch.enter(_Budget(threading.get_ident(), clock, clock() + seconds, expired))
             return work()
         finally:
             watch.leave(depth)
-    except Expired:
+    except expired:
         watch.leave(depth)
         raise Undecided(f"the time budget of {seconds:g} s ran out") from None

@@ -30,9 +30,9 @@ class GameUndefinedAt(UndefinedAt):
     """The fault is the game's, and not the step's."""
 
 
-def step_sizes(schedule: sp.Expr, rounds: range) -> tuple[np.ndarray, float]:
+def step_sizes(step: sp.Expr, rounds: range) -> tuple[np.ndarray, float]:
     """1/λ_t, and a bound on its relative error."""
-    eta, error = evaluate(1 / schedule, rounds)
+    eta, error = evaluate(step, rounds)
     if eta.min() < 0:
         raise UndefinedAt(rounds[np.flatnonzero(eta < 0)[-1]])
     return eta, error
@@ -109,7 +109,7 @@ class Game:
         self, c: Sum, schedule: sp.Expr, distinct_columns: bool, opposing: sp.Expr | None = None
     ) -> None:
         self.schedule, self.opposing, self.sampled = schedule, opposing, c.sampled
-        self.table_error = TOLERANCE * bool(c.tables)
+        self.step, self.table_error = 1 / schedule, TOLERANCE * bool(c.tables)
         self.formulas, self.width, self.is_pure = c.formulas, c.shape[1], distinct_columns
         self.terms = [term for term in map(_centred, c.formulas) if term.matrix.floats.any()]
         self.columns = list(range(c.shape[1]))
@@ -153,7 +153,7 @@ class Game:
             samples = tuple(_drawn(term.matrix, first, count) for term in self.sampled)
         except UndefinedAt as undefined:
             raise GameUndefinedAt(undefined.round) from None
-        eta, error = step_sizes(self.schedule, rounds)
+        eta, error = step_sizes(self.step, rounds)
         weights = np.empty((len(self.terms), count))
         for row, (values, _), size in zip(weights, found, self.sizes):
             np.multiply(values, size, out=row)
@@ -176,27 +176,19 @@ class Game:
                 "scale the game, or play fewer rounds"
             )
         error += max((error for _, error in found), default=0) + self.table_error
-        opposing = eta if self.opposing in (None, self.schedule) else self._opposing(rounds)
+        opposing = (
+            eta if self.opposing in (None, self.schedule) else _opposing(self.opposing, rounds)
+        )
         return Block(first, weights, extra, extra_weight, eta, opposing, scale, error, samples)
 
     def with_own_steps(self, block: Block) -> Block:
         """As `block`, from one of the same game against a best response with the step 1."""
-        eta, error = step_sizes(self.schedule, block.rounds)
+        eta, error = step_sizes(self.step, block.rounds)
         if not eta.max() < _LARGEST:
             return self.block(block.first, len(block))
         own = replace(block, eta=eta, opposing=eta, error=block.error + error)
         _ = own.reach  # while the steps are in the cache
         return own
-
-    def _opposing(self, rounds: range) -> np.ndarray:
-        try:
-            # A softmax this cold is a best response already.
-            return np.minimum(step_sizes(self.opposing, rounds)[0], _LARGEST)
-        except UndefinedAt as undefined:
-            raise InputError(
-                f"opponent: its step or temperature is undefined or negative at t = "
-                f"{undefined.round:,}; mend it, or play fewer rounds"
-            ) from None
 
     def gains(self, block: Block, xs: np.ndarray) -> np.ndarray:
         """x_tᵀC_t in each round."""
@@ -226,6 +218,17 @@ class Game:
     def matrix(self, block: Block, r: int) -> np.ndarray:
         total = np.tensordot(block.weights[:, r], self.matrices, 1)
         return total + block.extra_weight[r] * block.extra[r] if self.sampled else total
+
+
+def _opposing(formula: sp.Expr, rounds: range) -> np.ndarray:
+    try:
+        # A softmax this cold is a best response already.
+        return np.minimum(step_sizes(1 / formula, rounds)[0], _LARGEST)
+    except UndefinedAt as undefined:
+        raise InputError(
+            f"opponent: its step or temperature is undefined or negative at t = "
+            f"{undefined.round:,}; mend it, or play fewer rounds"
+        ) from None
 
 
 def _drawn(source: Source, first: int, count: int) -> np.ndarray:

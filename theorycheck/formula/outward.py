@@ -75,6 +75,8 @@ class Interval:
         return self + -other
 
     def __mul__(self, other: Interval) -> Interval:
+        if self.low > 0 and other.low > 0:
+            return Interval(_DOWN.mul(self.low, other.low), _UP.mul(self.high, other.high))
         # Zero times an infinite end is zero, since every value is finite.
         corners = [
             (a, b) if a and b else (_ZERO, _ZERO)

@@ -16,8 +16,6 @@ _FROM, _LARGEST_POWER = 1 << 14, 4
 # The seven additions, by half a unit each, and the later terms, which are below 2% of the sum.
 _SERIES_ULPS = 5
 _SHORTEST = 2048
-_ORDERS = np.arange(_TERMS)
-_OFFSETS = np.arange(_GROUP, dtype=float) ** _ORDERS[:, None]
 
 
 def as_array(rounds: Rounds) -> np.ndarray:
@@ -31,9 +29,15 @@ def powers(rounds: Rounds, power: float) -> tuple[np.ndarray, int]:
         return as_array(rounds).astype(float) ** power, 0
     skipped = rounds[0] % _GROUP
     anchors, inverses = _anchors(rounds[0] - skipped, rounds[-1])
-    binomials = np.cumprod([1, *((power - j) / (j + 1) for j in range(_TERMS - 1))])
-    values = (anchors**power * inverses).T @ (binomials[:, None] * _OFFSETS)
+    values = (anchors**power * inverses).T @ _offsets(power)
     return values.ravel()[skipped : skipped + len(rounds)], _SERIES_ULPS
+
+
+@lru_cache(maxsize=256)
+def _offsets(power: float) -> np.ndarray:
+    """binom(p, j)·k^j."""
+    binomials = np.cumprod([1, *((power - j) / (j + 1) for j in range(_TERMS - 1))])
+    return binomials[:, None] * np.arange(_GROUP, dtype=float) ** np.arange(_TERMS)[:, None]
 
 
 # The formulas of a block, and the schedules of a sweep, share their rounds.

@@ -161,7 +161,7 @@ class _OwnParameters:
         try:
             course = self.shared() if self.is_one_game else self._course(point)
             schedule = with_values(self.study.learner.schedule, self.space.values(point))
-            return course.score(lambda rounds: step_sizes(schedule, rounds)[0], horizon, bar)
+            return course.score(lambda rounds: step_sizes(1 / schedule, rounds)[0], horizon, bar)
         except InputError, UndefinedAt:
             return Score(inf, 0)
 

@@ -128,18 +128,20 @@ class MirrorMap:
         total = ZERO
         for u, v in zip(target, point):
             if u != v:
-                total += self._enclose(self.psi, u) - self._enclose(self.psi, v)
-                total -= self._enclose(self.slope, v) * Interval.of(u - v)
+                (height, _), (own_height, slope) = self._enclose(u), self._enclose(v)
+                total += height - own_height
+                total -= slope * Interval.of(u - v)
         return total.floats()[1]
 
     @cached_property
-    def _enclose(self) -> Callable[[sp.Expr, Fraction], Interval]:
-        """ψ or ψ′ at a weight, with the limit at an end. Many bounds share one target."""
+    def _enclose(self) -> Callable[[Fraction], list[Interval]]:
+        """ψ and ψ′ at a weight, with their limits at an end. Many bounds share one target."""
 
-        def enclose(expr: sp.Expr, weight: Fraction) -> Interval:
+        def enclose(weight: Fraction) -> list[Interval]:
+            both, enclosures = (self.psi, self.slope), Enclosures(Interval.of(weight))
             if weight in (0, 1):
-                expr = (self.slopes if expr is self.slope else self.ends)[int(weight)]
-            return REALS if expr.is_infinite else Enclosures(Interval.of(weight)).range(expr)
+                both = self.ends[int(weight)], self.slopes[int(weight)]
+            return [REALS if expr.is_infinite else enclosures.range(expr) for expr in both]
 
         return lru_cache(maxsize=4096)(enclose)
 

@@ -159,8 +159,8 @@ def lane(_: Context, pack: Pack, k: types.Integer) -> tuple:
 for _name, _instruction in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
     for _operator in (getattr(operator, _name), getattr(operator, f"i{_name}")):
         define(_operator, 2, _arithmetic(_instruction))
-for _operator, _relation in {operator.gt: ">", operator.lt: "<", operator.ne: "!="}.items():
-    define(_operator, 2, _comparison(_relation))
+for _name, _relation in {"gt": ">", "lt": "<", "eq": "==", "ne": "!="}.items():
+    define(getattr(operator, _name), 2, _comparison(_relation))
 define(max, 2, instruction("maxnum"))
 define(min, 2, instruction("minnum"))
 define(abs, 1, instruction("fabs"))

@@ -21,7 +21,7 @@ from theorycheck.dynamics.rules import State
 
 _NOTHING = np.empty(0, int)
 # Up to so many rows, a loop over them costs more than its body. Each such size is compiled apart.
-_UNROLLED = 4
+UNROLLED = 4
 # The matrices of the plain loop are formed so many numbers at a time, to stay in the cache.
 _AT_ONCE, _FORMED = 1 << 18, 2000
 
@@ -58,7 +58,7 @@ class Responses(Kernel):
         super().__init__(game, match, first)
         assert isinstance(match.opponent, Responder)
         mirror, rule, rows = match.learner.mirror, match.learner.rule, game.shape[0]
-        is_unrolled = rows <= _UNROLLED and mirror.closed_form and rule == rules.DESCENT
+        is_unrolled = rows <= UNROLLED and mirror.closed_form and rule == rules.DESCENT
         self.loop = response_loop(mirror, rule, rows if is_unrolled else 0)
         self.space, self.payoffs = workspace(game.matrices), np.empty(game.shape[1])
         self.most = game.shape[1] if match.opponent.uniform else 1

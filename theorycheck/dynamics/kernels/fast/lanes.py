@@ -12,13 +12,15 @@ import numpy as np
 
 from theorycheck.dynamics.blocks import Block
 from theorycheck.dynamics.kernels.fast.compiling import compiled_for
-from theorycheck.dynamics.kernels.fast.kernels import Responses
+from theorycheck.dynamics.kernels.fast.kernels import UNROLLED, Responses
 from theorycheck.dynamics.kernels.fast.record import Record
 from theorycheck.dynamics.kernels.fast.responses import aligned
 from theorycheck.dynamics.mirrors.arithmetic import choose, shared
 from theorycheck.dynamics.mirrors.geometries import spread
 from theorycheck.dynamics.mirrors.maps import MirrorMap
 from theorycheck.dynamics.mirrors.packs import WIDTH, from_each, lane, packs, take
+
+_NO_CONSTANTS = np.empty(0)
 
 
 class Lanes(NamedTuple):
@@ -60,9 +62,10 @@ def play_in_lanes(
     lanes.x[:] = np.transpose([state.x for state in states])
     lanes.dual[:] = np.transpose([state.dual for state in states])
     lanes.guard[:], lanes.close[:] = np.array(guards)[chosen], count
-    steps = tuple(blocks[k].eta for k in chosen)
+    steps, is_tiny = tuple(blocks[k].eta for k in chosen), max(m, n) <= UNROLLED
     payoffs = game.transposed.reshape(len(game.terms), n * m), blocks[0].weights, blocks[0].scale
-    _loop(kernels[0].match.learner.mirror)(payoffs, steps, lanes, worst, np.empty(n * m))
+    loop = _loop(kernels[0].match.learner.mirror, *(game.shape if is_tiny else (0, 0)))
+    loop(payoffs, steps, lanes, worst, np.empty(n * m))
     found = []
     for k, kernel in enumerate(kernels):
         kernel.states[0].x[:], kernel.states[0].dual[:] = lanes.x[:, k], lanes.dual[:, k]
@@ -100,9 +103,33 @@ def _best(matrix: np.ndarray, n: int, x: np.ndarray) -> tuple[float, float, floa
     return best, top, second
 
 
+@shared
+def _meet(matrix: np.ndarray, best: float, lanes: Lanes) -> None:
+    """Each lane looks up its losses, and counts its column."""
+    loss = packs(lanes.loss)
+    for i in range(len(loss)):
+        loss[i] = take(matrix[i:], best * len(loss))
+    for k in range(WIDTH):
+        lanes.sum_y[np.uintp(np.int32(lane(best, k))), k] += 1
+
+
+@shared
+def _meet_among_few(matrix: np.ndarray, best: float, lanes: Lanes) -> None:
+    """The same, by a pass over all columns."""
+    loss, sum_y = packs(lanes.loss), packs(lanes.sum_y)
+    for i in range(len(loss)):
+        entry = 0 * best
+        for j in range(len(sum_y)):
+            entry = choose(best == j, matrix[j * len(loss) + i], entry)
+        loss[i] = entry
+    for j in range(len(sum_y)):
+        sum_y[j] += best == j
+
+
 @cache
-def _loop(mirror: MirrorMap) -> Callable[..., None]:
-    step, hoeffding = mirror.step, mirror.hoeffding
+def _loop(mirror: MirrorMap, rows: int, columns: int) -> Callable[..., None]:
+    """For a game of any shape, if these are 0."""
+    step, hoeffding, meet = mirror.step, mirror.hoeffding, _meet_among_few if rows else _meet
 
     def respond(
         game: tuple[np.ndarray, np.ndarray, np.ndarray],
@@ -116,6 +143,9 @@ def _loop(mirror: MirrorMap) -> Callable[..., None]:
         x, dual, loss = packs(lanes.x), packs(lanes.dual), packs(lanes.loss)
         sum_x, sum_loss, squares = packs(lanes.sum_x), packs(lanes.sum_loss), packs(lanes.squares)
         sum_payoff, guard, close = packs(lanes.sum_payoff), packs(lanes.guard), packs(lanes.close)
+        is_shaped = len(x) == len(dual) == len(loss) == rows and len(lanes.sum_y) == columns
+        if rows and not (is_shaped and len(matrix) == rows * columns):
+            return  # never met, but the compiler now knows the length of each loop
         for r in range(len(scale)):
             eta = from_each(steps, r)
             matrix[:] = 0
@@ -124,16 +154,15 @@ def _loop(mirror: MirrorMap) -> Callable[..., None]:
                 for at in range(len(matrix)):
                     matrix[at] += weight * parts[term, at]
             best, top, second = _best(matrix, len(lanes.sum_y), x)
+            meet(matrix, best, lanes)
             for k in range(WIDTH):
                 worst[k, r] = lane(top, k)
-                lanes.sum_y[np.uintp(np.int32(lane(best, k))), k] += 1
             close[0] = min(close[0], choose(top - second < guard[0] * scale[r], r, 1e300))
             sum_payoff[0] += top
             for i in range(len(x)):
-                loss[i] = take(matrix[i:], best * len(x))
                 sum_x[i] += x[i]
                 sum_loss[i] += loss[i]
             squares[0] += eta * eta * spread(loss, hoeffding)
-            step(x, dual, loss, eta, scale)
+            step(x, dual, loss, eta, _NO_CONSTANTS)
 
-    return compiled_for((mirror,), respond, "lanes")
+    return compiled_for((mirror,), respond, f"lanes{rows}_{columns}")

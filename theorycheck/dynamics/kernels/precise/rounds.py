@@ -61,7 +61,7 @@ class PreciseGame:
         return parts
 
     def rounds(self, block: Block) -> list[Round]:
-        steps = self.evaluate(1 / self.game.schedule, block)
+        steps = self.evaluate(self.game.step, block)
         weights = [self.evaluate(formula, block) for formula in self.formulas]
         moves = [
             [_shift(step * m, place + e + self.bits) for (step, place), (m, e) in zip(steps, one)]
