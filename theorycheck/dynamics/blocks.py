@@ -143,7 +143,7 @@ class Game:
     def longest_block(self) -> int:
         """Short enough to stay in the cache, and to answer Ctrl-C at once."""
         entries = self.shape[0] * self.shape[1]
-        most = (1 << 19) // entries if self.sampled else (1 << 29) // entries
+        most = (1 << 20) // entries if self.sampled else (1 << 29) // entries
         return max(1, min(4 * USUAL_BLOCK, most, (1 << 20) // (len(self.terms) + 1)))
 
     def block(self, first: int, count: int) -> Block:

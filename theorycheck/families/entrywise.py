@@ -11,7 +11,7 @@ import numpy as np
 import sympy as sp
 
 from theorycheck.asymptotics.size import Size, size_of
-from theorycheck.formula.balls import binary, value_at
+from theorycheck.formula.balls import Value, binary, value_with
 from theorycheck.formula.floats import evaluate, evaluate_many
 from theorycheck.formula.intervals import Enclosures
 from theorycheck.formula.nodes import t
@@ -107,6 +107,20 @@ class Entrywise:
             sizes += [guess, *(size_of(self.formulas[place]) for place in others)]
         return Size.largest(sizes)
 
+    @cached_property
+    def _members(self) -> dict[int, tuple[sp.Expr, list[sp.Rational]]]:
+        return {
+            place: (group.template, numbers)
+            for group in self.groups
+            for place, numbers in zip(group.places, group.numbers)
+        }
+
+    def value(self, place: int, round_: int, bits: int) -> Value:
+        """By the template, which is compiled once for all its entries."""
+        template, numbers = self._members.get(place, (sp.S.Zero, []))
+        slots = {_slot(k): number for k, number in enumerate(numbers)}
+        return value_with(template, slots | {t: sp.Integer(round_)}, bits)
+
     def block(self, first: int, count: int) -> np.ndarray:
         """Each round is good to the TOLERANCE of its largest entry."""
         rounds = np.arange(first, first + count)
@@ -127,9 +141,7 @@ class EntriesAt(Matrix):
         self.source, self.round, self.bits = source, round_, bits
 
     def _entry(self, place: int) -> Fraction:
-        if (formula := self.source.formulas.get(place)) is None:
-            return Fraction(0)
-        mantissa, exponent = binary(value_at(formula, self.round, self.bits), self.bits)
+        mantissa, exponent = binary(self.source.value(place, self.round, self.bits), self.bits)
         return mantissa * Fraction(2) ** exponent if exponent > -100 * self.bits else Fraction(0)
 
     def block(self, rows: Index, columns: Index) -> tuple[np.ndarray, int]:

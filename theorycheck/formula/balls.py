@@ -53,6 +53,13 @@ def values_at(expr: sp.Expr, rounds: Iterable[int], bits: int = 64) -> list[Valu
         return [_accurate(rule, {t: fmpq(int(n))}, bits) for n in rounds]
 
 
+def value_with(expr: sp.Expr, numbers: dict[sp.Symbol, sp.Rational], bits: int) -> Value:
+    """As `value_at`, for a formula in these symbols."""
+    rule = compiled(expr)
+    with precision(bits + 32):
+        return _accurate(rule, {symbol: fmpq(x.p, x.q) for symbol, x in numbers.items()}, bits)
+
+
 def binary(value: Value, bits: int) -> tuple[int, int]:
     """A mantissa and an exponent of two, good to `bits` bits; a ball around 0 gives 0."""
     if type(value) is fmpq:

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from theorycheck.dynamics.kernels.fast.compiling import STRICT, compiled
+from theorycheck.dynamics.kernels.fast.memory import aligned
 from theorycheck.families.chance import Noise
 
 _LANES, _WORD, _STATES = 64, 1 << 64, 1 << 128
@@ -23,8 +24,9 @@ def uniform_draws(noise: Noise, first: int, count: int) -> np.ndarray:
     states, state = [], stream["state"]
     for _ in range(_LANES):
         states.append(state := (state * factor + constant) % _STATES)
-    high, low = np.array([divmod(one, _WORD) for one in states], np.uint64).T.copy()
-    draws = np.empty((-(-count * entries // _LANES), _LANES))
+    high, low = aligned(2, _LANES, np.uint64)
+    high[:], low[:] = np.array([divmod(one, _WORD) for one in states], np.uint64).T
+    draws = aligned(-(-count * entries // _LANES), _LANES, float, np.empty)
     words = np.array([*divmod(leap, _WORD), *divmod(shift, _WORD)], np.uint64)
     _fill(draws, high, low, words, noise.low, noise.high - noise.low)
     return draws.ravel()[: count * entries].reshape(count, *noise.shape)
@@ -50,24 +52,24 @@ def _fill(
     least: float,
     width: float,
 ) -> None:
-    half, mask = np.uint64(32), np.uint64(0xFFFFFFFF)
+    half, mask, one = np.uint64(32), np.uint64(0xFFFFFFFF), np.uint64(1)
     factor_high, factor_low, add_high, add_low = words[0], words[1], words[2], words[3]
-    f0, f1 = factor_low & mask, factor_low >> half
+    f0, f1, c0, c1 = factor_low & mask, factor_low >> half, add_low & mask, add_low >> half
     for row in range(len(draws)):
         for k in range(len(low)):
             upper, lower = high[k], low[k]
             folded, turn = upper ^ lower, upper >> np.uint64(58)
             word = (folded >> turn) | (folded << ((np.uint64(64) - turn) & np.uint64(63)))
-            # The top 53 bits as a fraction. Few processors convert a vector of integers.
-            leading = np.uint64(word >> np.uint64(12) | _ONE).view(np.float64) - 1.0
-            last_bit = 2.0**-53 if word & np.uint64(1 << 11) else 0.0
-            draws[row, k] = (leading + last_bit) * width + least
-            # The product of the low words, from their halves.
+            # The top 53 bits as a fraction, since few processors convert a vector of integers:
+            # 1 plus the first 52 of them, less 1 or the float just below it.
+            leading = np.uint64(word >> np.uint64(12) | _ONE).view(np.float64)
+            unit = np.uint64(_ONE - (word >> np.uint64(11) & one)).view(np.float64)
+            draws[row, k] = (leading - unit) * width + least
+            # The low words, from their halves. A product of two has room for two more halves.
             s0, s1 = lower & mask, lower >> half
-            bottom = s0 * f0
-            cross = s1 * f0 + (bottom >> half)
+            bottom = s0 * f0 + c0
+            cross = s1 * f0 + (bottom >> half) + c1
             middle = s0 * f1 + (cross & mask)
             carried = s1 * f1 + (cross >> half) + (middle >> half)
-            low[k] = total = ((middle << half) | (bottom & mask)) + add_low
-            carry = np.uint64(total < add_low)
-            high[k] = carried + upper * factor_low + lower * factor_high + add_high + carry
+            low[k] = (middle << half) | (bottom & mask)
+            high[k] = carried + upper * factor_low + lower * factor_high + add_high

@@ -13,8 +13,8 @@ import numpy as np
 from theorycheck.dynamics.blocks import Block
 from theorycheck.dynamics.kernels.fast.compiling import compiled_for
 from theorycheck.dynamics.kernels.fast.kernels import UNROLLED, Responses
+from theorycheck.dynamics.kernels.fast.memory import aligned
 from theorycheck.dynamics.kernels.fast.record import Record
-from theorycheck.dynamics.kernels.fast.responses import aligned
 from theorycheck.dynamics.mirrors.arithmetic import choose, shared
 from theorycheck.dynamics.mirrors.geometries import spread
 from theorycheck.dynamics.mirrors.maps import MirrorMap

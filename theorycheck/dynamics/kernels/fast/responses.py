@@ -12,6 +12,7 @@ import numpy as np
 
 from theorycheck.dynamics.blocks import Arrays
 from theorycheck.dynamics.kernels.fast.compiling import compiled, compiled_for
+from theorycheck.dynamics.kernels.fast.memory import aligned
 from theorycheck.dynamics.kernels.fast.record import Record, note_column, note_row
 from theorycheck.dynamics.mirrors.arithmetic import larger, shared
 from theorycheck.dynamics.mirrors.geometries import spread
@@ -27,20 +28,12 @@ _SINGLE_ROUNDING, _CONVERSIONS = 6e-8, 1e-6
 _DOUBLE_ROUNDING = 2.3e-16
 
 
-def aligned(rows: int, width: int, kind: type = np.float32) -> np.ndarray:
-    """Zeros, with each row widened so that it starts a cache line."""
-    size = np.dtype(kind).itemsize
-    width += -width % (64 // size)
-    room: np.ndarray = np.zeros(rows * width + 64 // size, kind)
-    return room[-room.ctypes.data % 64 // size :][: rows * width].reshape(rows, width)
-
-
 def workspace(matrices: np.ndarray) -> tuple:
     terms, m, n = matrices.shape
-    singles = aligned(terms * m, n)
+    singles = aligned(terms * m, n, np.float32)
     singles[:, :n] = matrices.reshape(terms * m, n)
     rows, moves = np.zeros(terms * m + 8, np.uint32), np.zeros(terms * m + 8, np.float32)
-    return singles, np.zeros(m), np.zeros((terms, n)), rows, moves, aligned(1, n)[0]
+    return singles, np.zeros(m), np.zeros((terms, n)), rows, moves, aligned(1, n, np.float32)[0]
 
 
 @shared
