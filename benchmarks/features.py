@@ -107,7 +107,8 @@ def long_cycle(scale):
 def table_of_formulas(scale):
     rows = round(32 * scale**0.5)
     game = np.random.default_rng(scale).uniform(-3, 3, (rows, 2 * rows)).round(4)
-    matrices = {"A": game, "B": {"entry": "sin(i*j*t)", "shape": game.shape}}
+    # Each size has entries of its own, so that SymPy has seen none of them.
+    matrices = {"A": game, "B": {"entry": f"sin(i*t + j + {1000 * scale})", "shape": game.shape}}
     _saved(scale, matrices=matrices, rounds=2000)
     return ["verify", "study.toml"], lambda: tc.verify("study.toml").to_dict()
 

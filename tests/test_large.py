@@ -14,8 +14,10 @@ from theorycheck.dynamics.kernels.fast.pivoting import equalisers, optimal_basis
 from theorycheck.families import check
 from theorycheck.families.chance import Noise
 from theorycheck.formula.balls import binaries
+from theorycheck.formula.batches import Batch
 from theorycheck.formula.floats import evaluate
 from theorycheck.formula.powers import powers
+from theorycheck.formula.reading import parse
 
 RPS = np.array([[0, 1, -2], [-1, 0, 3], [2, -3, 0]])
 
@@ -62,6 +64,46 @@ def test_a_table_of_formulas_is_played_entry_by_entry(digits):
     study = tc.Study(A=a, E=table("sin({k}*t)/t + 1/(t + {k})"), schedule="t^0.7")
     expected = hedge(lambda t: a + np.sin(k * t) / t + 1 / (t + k), 60)
     assert last_strategy(study, 60, digits=digits) == pytest.approx(expected, abs=1e-9)
+
+
+WAVES = {
+    "sin(i*t + j)": lambda i, j, t: mpmath.sin(i * t + j),
+    "cos(0.3*i*j*t - j/7)": lambda i, j, t: mpmath.cos(3 * i * j * t / 10 - j / 7),
+    "sin(2*pi*i*j*t/101 + pi/j)": lambda i, j, t: mpmath.sinpi(2 * i * j * t / 101 + 1 / j),
+    "sin(sqrt(i + 1/2)*t + j)": lambda i, j, t: mpmath.sin(mpmath.sqrt(i + 0.5) * t + j),
+    "cos(t/(3^40 + i) + j*t)": lambda i, j, t: mpmath.cos(t / (3**40 + i) + j * t),
+}
+
+
+@pytest.mark.parametrize("entry", WAVES)
+def test_a_table_of_waves_keeps_its_digits_in_late_rounds(entry):
+    c = tc.Study(A={"entry": entry, "shape": [15, 15]}, schedule="t").family.c
+    assert c.tables
+    rounds = np.array([3, 10**5 + 1, 10**11 + 7])
+    with mpmath.workdps(60):
+        for round_, found in zip(rounds.tolist(), c.at(rounds)):
+            for i, j in np.ndindex(15, 15):
+                true = WAVES[entry](*map(mpmath.mpf, (i + 1, j + 1, round_)))
+                assert abs(found[i, j] - true) < 1e-12
+
+
+@pytest.mark.parametrize("entry", list(WAVES)[:3])
+def test_rational_angles_need_no_ball_for_each_entry(entry, monkeypatch):
+    """That would take a hundred times as long."""
+    (term,) = tc.Study(A={"entry": entry, "shape": [15, 15]}, schedule="t").family.c.tables
+    monkeypatch.setattr(Batch, "value", lambda *_: pytest.fail("a value was in doubt"))
+    assert 0.9 < abs(term.matrix.block(10**8, 50)).max() <= 1 + 1e-12
+
+
+@pytest.mark.parametrize("text", ["sin(0.3*t)", "cos(t^2/7 - 1/3)", "sin(pi*t^2/(t + 1))"])
+@pytest.mark.parametrize("first", [10**4, 3 * 10**7, 10**12])
+def test_a_wide_angle_keeps_its_error_bound(text, first):
+    formula, rounds = parse(text), range(first, first + 200)
+    values, error = evaluate(formula, rounds)
+    oracle = sp.lambdify(tc.t, formula, "mpmath")
+    with mpmath.workdps(80):
+        for n, value in zip(rounds, values):
+            assert abs(value - (true := oracle(mpmath.mpf(n)))) <= error * abs(true)
 
 
 @pytest.mark.parametrize(

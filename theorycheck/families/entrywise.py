@@ -9,10 +9,11 @@ from math import inf
 
 import numpy as np
 import sympy as sp
+from flint import fmpq
 
 from theorycheck.asymptotics.size import Size, size_of
-from theorycheck.formula.balls import Value, binary, value_with
-from theorycheck.formula.floats import evaluate, evaluate_many
+from theorycheck.formula.balls import Value, binary
+from theorycheck.formula.batches import Batch
 from theorycheck.formula.intervals import Enclosures
 from theorycheck.formula.nodes import t
 from theorycheck.formula.outward import Interval
@@ -59,17 +60,18 @@ class Group:
     numbers: list[list[sp.Rational]]
 
     @cached_property
-    def slots(self) -> dict[sp.Symbol, np.ndarray]:
-        return {_slot(k): column for k, column in enumerate(np.array(self.numbers, float).T)}
+    def batch(self) -> Batch:
+        slots = {_slot(k): column for k, column in enumerate(zip(*self.numbers))}
+        return Batch(self.template, slots, len(self.places))
 
     def is_within(self, size: Size) -> bool:
         """Whether every entry is O(size.upper), by one enclosure over all the numbers."""
         if size.upper is None:
             return False
         enclosures = Enclosures(_LATE)
-        for k, column in enumerate(zip(*self.numbers)):
+        for slot, column in self.batch.numbers.items():
             low, high = (Interval.of(Fraction(x.p, x.q)) for x in (min(column), max(column)))
-            enclosures.fix(_slot(k), low | high)
+            enclosures.fix(slot, low | high)
         return enclosures.range(self.template / size.upper.expr).bounded
 
 
@@ -100,7 +102,7 @@ class Entrywise:
         fails."""
         sizes = []
         for group in self.groups:
-            columns = group.slots.values()
+            columns = np.array(group.numbers, float).T
             telling = {0, *(int(pick(x)) for x in columns for pick in (np.argmin, np.argmax))}
             guess = Size.largest(size_of(self.formulas[group.places[k]]) for k in sorted(telling))
             others = () if group.is_within(guess) else group.places
@@ -108,28 +110,22 @@ class Entrywise:
         return Size.largest(sizes)
 
     @cached_property
-    def _members(self) -> dict[int, tuple[sp.Expr, list[sp.Rational]]]:
-        return {
-            place: (group.template, numbers)
-            for group in self.groups
-            for place, numbers in zip(group.places, group.numbers)
-        }
+    def _members(self) -> dict[int, tuple[Batch, int]]:
+        groups = self.groups
+        return {place: (one.batch, k) for one in groups for k, place in enumerate(one.places)}
 
     def value(self, place: int, round_: int, bits: int) -> Value:
-        """By the template, which is compiled once for all its entries."""
-        template, numbers = self._members.get(place, (sp.S.Zero, []))
-        slots = {_slot(k): number for k, number in enumerate(numbers)}
-        return value_with(template, slots | {t: sp.Integer(round_)}, bits)
+        if place not in self._members:
+            return fmpq(0)
+        batch, k = self._members[place]
+        return batch.value(k, round_, bits)
 
     def block(self, first: int, count: int) -> np.ndarray:
         """Each round is good to the TOLERANCE of its largest entry."""
         rounds = np.arange(first, first + count)
         block = np.zeros((count, self.shape[0] * self.shape[1]))
         for group in self.groups:
-            values, doubtful = evaluate_many(group.template, group.slots, rounds, len(group.places))
-            for k in doubtful:
-                values[:, k] = evaluate(self.formulas[group.places[k]], rounds)[0]
-            block[:, group.places] = values
+            block[:, group.places] = group.batch.at(rounds)
         return block.reshape(count, *self.shape)
 
 

@@ -28,12 +28,14 @@ TOLERANCE = 1e-12
 # An absolute error this small is accepted whatever the value.
 NEGLIGIBLE = 1e-300
 # Only the IEEE formats of 80 and 128 bits. Elsewhere long double is float64, or a pair of them.
-_EXTENDED = np.longdouble if np.finfo(np.longdouble).nmant in (63, 112) else np.float64
+EXTENDED = np.longdouble if np.finfo(np.longdouble).nmant in (63, 112) else np.float64
 _EPS = float(np.finfo(float).eps)
 # What NumPy's exp, log, power and so on may be off by, in units of the last place.
 _LIBRARY_ULPS = 4
 # Up to this relative error, twice the first-order term bounds the error of a power.
 _FIRST_ORDER = 0.01
+# An angle with more error than this is worth taking apart.
+_WIDE_ANGLE = TOLERANCE / 16
 # More than any number that loses digits by underflow is off by.
 _UNDERFLOW = 1e-305
 
@@ -57,31 +59,22 @@ def evaluate(expr: sp.Expr, rounds: Rounds) -> tuple[np.ndarray, float]:
     rounds = as_array(rounds)
     values, wrong, worst = _attempt(expr, rounds, np.float64)
     if wrong.size:
-        values[wrong], again, _ = _attempt(expr, rounds[wrong], _EXTENDED)
+        values[wrong], again, _ = _attempt(expr, rounds[wrong], EXTENDED)
         wrong, worst = wrong[again][::-1], TOLERANCE
         try:
-            values[wrong] = [_float(x) for x in values_at(expr, rounds[wrong], 53)]
+            values[wrong] = [as_float(x) for x in values_at(expr, rounds[wrong], 53)]
         except Undefined, Unsure:
             raise UndefinedAt(next(int(n) for n in rounds[wrong] if not defined(expr, n))) from None
     return values, worst
 
 
-def evaluate_many(
-    template: sp.Expr, slots: Mapping[sp.Symbol, np.ndarray], rounds: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """A column for each of `count` sets of numbers in the slots, and the columns whose error may
-    pass the tolerance of a round's largest value."""
-    block = _Block(rounds[:, None], np.float64)
-    for slot, numbers in slots.items():
-        is_whole = (numbers % 1 == 0).all() and abs(numbers).max() < 2**30
-        block.known[slot] = numbers, 0.0 if is_whole else _EPS * abs(numbers)
-        block.whole |= {slot} if is_whole else set()
-    with np.errstate(all="ignore"):
-        value, error = block(template)
-        values = np.full((len(rounds), count), value)
-        largest = np.max(abs(values), axis=1, keepdims=True, initial=0, where=np.isfinite(values))
-        is_good = np.broadcast_to(error <= TOLERANCE * largest + NEGLIGIBLE, values.shape)
-    return values, np.flatnonzero(~(is_good & np.isfinite(values)).all(axis=0))
+def with_errors(
+    expr: sp.Expr, rounds: np.ndarray, number: type[np.floating], known: Mapping[sp.Symbol, Pair]
+) -> Pair:
+    """In numbers of this type, with those `known` for the symbols other than t."""
+    block = _Block(rounds, number)
+    block.known.update(known)
+    return block(lowered(expr))
 
 
 @lru_cache(maxsize=4096)
@@ -112,7 +105,7 @@ def defined(expr: sp.Expr, round_: int) -> bool:
     return True
 
 
-def _float(value: Value) -> float:
+def as_float(value: Value) -> float:
     try:
         return float(value)
     except OverflowError:
@@ -123,7 +116,7 @@ def _attempt(
     expr: sp.Expr, rounds: np.ndarray, dtype: type
 ) -> tuple[np.ndarray, np.ndarray, float]:
     with np.errstate(all="ignore"):
-        value, error = _Block(rounds, dtype)(lowered(expr))
+        value, error = with_errors(expr, rounds, dtype, {})
         relative = error / (abs(value) + NEGLIGIBLE / TOLERANCE)
         worst = float(np.max(relative))
         values = np.full(rounds.shape, value, float)
@@ -135,7 +128,6 @@ def _attempt(
 class _Block:
     def __init__(self, rounds: np.ndarray, number: type[np.floating]) -> None:
         self.number, self.eps = number, np.finfo(number).eps
-        self.whole: set[sp.Basic] = set()
         self.library_eps = _LIBRARY_ULPS * self.eps
         self.known: dict[sp.Basic, Pair] = {t: self.rounded(rounds.astype(number), 0.0, True)}
 
@@ -156,7 +148,7 @@ class _Block:
         if not expr.free_symbols:
             return self.constant(expr)
         if expr.is_Add or expr.is_Mul:
-            exact = all(arg.is_integer or arg in self.whole for arg in expr.args)
+            exact = all(arg.is_integer for arg in expr.args)
             step = self.add if expr.is_Add else self.multiply
             return reduce(lambda a, b: self.rounded(*step(a, b), exact), map(self, expr.args))
         if expr.is_Pow:
@@ -193,7 +185,7 @@ class _Block:
             return value, 0.0 if expr.q & (expr.q - 1) == 0 else self.eps * abs(value) / 2
         if not defined(expr, 1):
             return self.number(np.nan), np.nan
-        high = _float(value_at(expr, 1, 80))
+        high = as_float(value_at(expr, 1, 80))
         if not NEGLIGIBLE < abs(high) < np.inf:
             return self.number(high), np.inf
         value = self.number(high) + float(value_at(expr - sp.Rational(high), 1, 20))
@@ -255,7 +247,15 @@ class _Block:
             value = table[np.where(doubt == 0, steps, 0).astype(int)]
             return value, np.where(doubt == 0, 2 * self.library_eps * abs(value), np.inf)
         x, dx = self(expr.args[0])
-        return self.called(function(x), dx)
+        value, error = self.called(function(x), dx)
+        if not np.max(dx) > _WIDE_ANGLE or not (parts := _whole_and_rest(expr.args[0])):
+            return value, error
+        (k, dk), (rest, drest) = map(self, parts)
+        slope = np.cos(k) if function is np.sin else -np.sin(k)
+        # The sizes of the two products add up to at most 1.
+        added = function(k) * np.cos(rest) + slope * np.sin(rest)
+        closer = dk + drest + 3 * self.library_eps
+        return np.where(closer < error, added, value), np.fmin(closer, error)
 
     def function(self, expr: sp.Expr) -> Pair:
         x, dx = self(expr.args[0])
@@ -299,6 +299,18 @@ class _Block:
 @lru_cache(maxsize=4096)
 def _in_half_turns(angle: sp.Expr) -> tuple[sp.Expr, sp.Expr]:
     return (angle / sp.pi).expand().as_numer_denom()
+
+
+@lru_cache(maxsize=4096)
+def _whole_and_rest(angle: sp.Expr) -> tuple[sp.Expr, sp.Expr] | None:
+    """A whole number and a small rest, which add up to the angle but for whole turns."""
+    top, bottom = _in_half_turns(angle)
+    if top.is_integer and bottom.is_integer:
+        return sp.S.Zero, sp.pi * Mod(top, 2 * bottom) / bottom
+    top, bottom = angle.as_numer_denom()
+    if top.is_integer and bottom.is_integer:
+        return sp.floor(angle), Mod(top, bottom) / bottom
+    return None
 
 
 def _exact(error: Numbers) -> bool:
