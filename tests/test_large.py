@@ -116,6 +116,22 @@ def test_the_slowest_entry_of_a_table_sets_its_rate(slowest, eps):
     assert float(tc.check_family(tc.Study(A=a, E=e, schedule="t^0.7")).eps) == eps
 
 
+@pytest.mark.parametrize(
+    ("entry", "eps"),
+    [
+        ("t^(-1/(i + 30*j))", sp.Rational(1, 620)),
+        ("cos(i*t)/t^(1/2 + ((i - 7)^2 + (j - 11)^2)/97)", sp.Rational(1, 2)),
+        ("exp(-t/(i + j))*cos(i*t)", sp.oo),
+        # The slowest entry has the extreme of neither number.
+        ("(t^(i/1009))/(t + 1)^(1/3 + i/1009 + abs(i*j - 77)/500)", sp.Rational(1, 3)),
+    ],
+)
+def test_the_rate_of_a_table_is_that_of_its_slowest_entry(entry, eps):
+    a = np.random.default_rng(0).uniform(-2, 2, (20, 20)).round(3)
+    found = tc.check_family(tc.Study(A=a, E={"entry": entry, "shape": [20, 20]}, schedule="t"))
+    assert found.decomposable.proved and found.eps == eps
+
+
 @pytest.mark.parametrize("entry", ["1 + 1/t", "sin(t)", "t^(1/100)/(t + 7)^(1/100)"])
 def test_one_entry_that_does_not_vanish_is_seen_in_a_table(entry):
     e = table("1/(t + {k})^(1/{k})")

@@ -11,6 +11,7 @@ import numpy as np
 import sympy as sp
 from flint import fmpq
 
+from theorycheck.asymptotics.scale import Scale
 from theorycheck.asymptotics.size import Size, size_of
 from theorycheck.formula.balls import Value, binary
 from theorycheck.formula.batches import Batch
@@ -21,6 +22,8 @@ from theorycheck.games.matrix import Index, Matrix, integers
 
 _SMOOTH = sp.exp, sp.log, sp.sin, sp.cos, sp.atan, sp.tanh
 _LATE = Interval.between(2**80, inf)
+# Fewer entries are proved one by one.
+_FEW = 8
 
 
 def is_plain(formula: sp.Expr) -> bool:
@@ -64,15 +67,37 @@ class Group:
         slots = {_slot(k): column for k, column in enumerate(zip(*self.numbers))}
         return Batch(self.template, slots, len(self.places))
 
-    def is_within(self, size: Size) -> bool:
-        """Whether every entry is O(size.upper), by one enclosure over all the numbers."""
-        if size.upper is None:
-            return False
-        enclosures = Enclosures(_LATE)
-        for slot, column in self.batch.numbers.items():
-            low, high = (Interval.of(Fraction(x.p, x.q)) for x in (min(column), max(column)))
-            enclosures.fix(slot, low | high)
-        return enclosures.range(self.template / size.upper.expr).bounded
+    def not_within(self, scale: Scale | None) -> list[int]:
+        """The places of the entries that no enclosure shows to be O(scale).
+
+        Near the slowest entry an enclosure is too wide, so there the group is halved.
+        """
+        if scale is None or len(self.places) < _FEW:
+            return self.places
+        columns = [sorted(set(column)) for column in zip(*self.numbers)]
+        if _is_within(self.template, columns, scale):
+            return []
+        k = max(range(len(columns)), key=lambda k: len(columns[k]), default=None)
+        if k is None or len(columns[k]) == 1:
+            return self.places
+        middle = columns[k][len(columns[k]) // 2]
+        halves: tuple[list, list] = [], []
+        for pair in zip(self.places, self.numbers):
+            halves[bool(pair[1][k] < middle)].append(pair)
+        groups = (Group(self.template, *map(list, zip(*half))) for half in halves)
+        return [place for group in groups for place in group.not_within(scale)]
+
+
+def _is_within(template: sp.Expr, columns: list[list[sp.Rational]], scale: Scale) -> bool:
+    """By one enclosure, in which each slot ranges over its sorted column."""
+    enclosures = Enclosures(_LATE)
+    for k, column in enumerate(columns):
+        low, high = (Interval.of(Fraction(x.p, x.q)) for x in (column[0], column[-1]))
+        enclosures.fix(_slot(k), low | high)
+    fixed = {_slot(k): column[0] for k, column in enumerate(columns) if len(column) == 1}
+    ratio = template.xreplace(fixed) / scale.expr
+    # Intervals cannot tell that t^a/t^b is bounded, as they can of t^(a − b).
+    return any(enclosures.range(one).bounded for one in (ratio, sp.powsimp(ratio)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,14 +123,14 @@ class Entrywise:
 
     @cached_property
     def size(self) -> Size:
-        """The entries with the extreme numbers suggest it, and each is proved only if that
-        fails."""
+        """The entries with the extreme numbers suggest it, and enclosures confirm it for most
+        others."""
         sizes = []
         for group in self.groups:
             columns = np.array(group.numbers, float).T
             telling = {0, *(int(pick(x)) for x in columns for pick in (np.argmin, np.argmax))}
             guess = Size.largest(size_of(self.formulas[group.places[k]]) for k in sorted(telling))
-            others = () if group.is_within(guess) else group.places
+            others = group.not_within(guess.upper)
             sizes += [guess, *(size_of(self.formulas[place]) for place in others)]
         return Size.largest(sizes)
 
