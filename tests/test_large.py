@@ -16,6 +16,7 @@ from theorycheck.families.chance import Noise
 from theorycheck.formula.balls import binaries
 from theorycheck.formula.batches import Batch
 from theorycheck.formula.floats import evaluate
+from theorycheck.formula.nodes import with_values
 from theorycheck.formula.powers import powers
 from theorycheck.formula.reading import parse
 
@@ -64,6 +65,19 @@ def test_a_table_of_formulas_is_played_entry_by_entry(digits):
     study = tc.Study(A=a, E=table("sin({k}*t)/t + 1/(t + {k})"), schedule="t^0.7")
     expected = hedge(lambda t: a + np.sin(k * t) / t + 1 / (t + k), 60)
     assert last_strategy(study, 60, digits=digits) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("function", ["sin", "cos", "atan", "tanh"])
+@pytest.mark.parametrize(
+    "inner", ["i*t - j", "(i - j)/t", "j - sqrt(t + i)", "pi*t/i", "(i - 2)*t"]
+)
+def test_an_entry_is_what_its_numbers_would_spell(function, inner):
+    names = {name: sp.Symbol(name, integer=True, positive=True) for name in "ij"}
+    entry = parse(f"{function}({inner})", names)
+    for numbers in [(1, 1), (1, 5), (2, 3), (7, 2)]:
+        values = dict(zip("ij", map(sp.Integer, numbers)))
+        filled = with_values(entry, {names[name]: x for name, x in values.items()})
+        assert filled == parse(f"{function}({inner})", values)
 
 
 WAVES = {

@@ -289,6 +289,21 @@ def substituted(expr: sp.Expr, known: dict[sp.Basic, sp.Basic]) -> sp.Expr:
         raise Undecided("a condition has no real value on some class of rounds") from None
 
 
+def _is_algebraic_in_t(expr: sp.Expr) -> bool:
+    nodes = list(sp.preorder_traversal(expr))
+    is_plain = (x == t or x.is_Rational or x.is_Add or x.is_Mul or x.is_Pow for x in nodes)
+    return all(is_plain) and t in nodes
+
+
+def _by_parity(function: type[sp.Function], x: sp.Expr) -> sp.Expr:
+    """All that SymPy would do with such an argument. Its search for special values would take
+    most of the time of a large table."""
+    if not x.could_extract_minus_sign():
+        return function(x, evaluate=False)
+    value = function(-x, evaluate=False)
+    return value if function is sp.cos else -value
+
+
 def with_values(expr: sp.Basic, values: dict[sp.Symbol, sp.Expr]) -> sp.Basic:
     """Numbers put in for symbols, under the limits on size that the reader has."""
     if not expr.has(*values):
@@ -306,6 +321,8 @@ def with_values(expr: sp.Basic, values: dict[sp.Symbol, sp.Expr]) -> sp.Basic:
         arg.is_real is not False and arg is not sp.nan for arg in args
     ):
         raise InputError("a condition has no real value")
+    if isinstance(expr, sp.sin | sp.cos | sp.atan | sp.tanh) and _is_algebraic_in_t(args[0]):
+        return _by_parity(expr.func, args[0])
     if isinstance(expr, sp.gamma | sp.factorial | sp.binomial | sp.harmonic):
         moderate(args[0])
     return checked(
