@@ -141,9 +141,9 @@ def _study(shape, method, kind="perturbed"):
     )
 
 
-def _ours(study, rounds, digits=None):
+def _ours(study, rounds, digits=None, tries=2):
     tc.simulate(study(), rounds=2, digits=digits)  # loads the compiled code
-    return seconds(lambda: tc.simulate(study(), rounds=rounds, digits=digits), 2) / rounds
+    return seconds(lambda: tc.simulate(study(), rounds=rounds, digits=digits), tries) / rounds
 
 
 def _against_numpy(shape, method, rounds, kind="perturbed", goal=1):
@@ -166,10 +166,11 @@ def simulator():
                 yield *row[:2], "JAX", rival, goals[1]
                 if shape == (3, 3):
                     yield f"{method}, 3×3, 10,000,000 rounds", _ours(study, 10**7), "JAX", rival, 1
-            sample = 2000 if shape == (3, 3) else 30
-            rival = seconds(lambda: baselines.mpmath_loop(a, b, method, sample)) / sample
+            # A short timing is easily disturbed, so both sides get more tries.
+            sample, tries = (2000, 7) if shape == (3, 3) else (30, 2)
+            rival = seconds(lambda: baselines.mpmath_loop(a, b, method, sample), tries) / sample
             job = f"{method}, {shape[0]}×{shape[1]}, 50 digits, 10,000 rounds"
-            yield job, _ours(study, 10**4, 50), "mpmath", rival, goals[2 + (method == "pgd")]
+            yield job, _ours(study, 10**4, 50, tries), "mpmath", rival, goals[2 + (method == "pgd")]
 
 
 def other_runs():
