@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 import warnings
+from functools import partial
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -141,9 +142,9 @@ def _study(shape, method, kind="perturbed"):
     )
 
 
-def _ours(study, rounds, digits=None, tries=2):
+def _ours(study, rounds, digits=None):
     tc.simulate(study(), rounds=2, digits=digits)  # loads the compiled code
-    return seconds(lambda: tc.simulate(study(), rounds=rounds, digits=digits), tries) / rounds
+    return seconds(lambda: tc.simulate(study(), rounds=rounds, digits=digits), 2) / rounds
 
 
 def _against_numpy(shape, method, rounds, kind="perturbed", goal=1):
@@ -166,11 +167,18 @@ def simulator():
                 yield *row[:2], "JAX", rival, goals[1]
                 if shape == (3, 3):
                     yield f"{method}, 3×3, 10,000,000 rounds", _ours(study, 10**7), "JAX", rival, 1
-            # A short timing is easily disturbed, so both sides get more tries.
-            sample, tries = (2000, 7) if shape == (3, 3) else (30, 2)
-            rival = seconds(lambda: baselines.mpmath_loop(a, b, method, sample), tries) / sample
             job = f"{method}, {shape[0]}×{shape[1]}, 50 digits, 10,000 rounds"
-            yield job, _ours(study, 10**4, 50, tries), "mpmath", rival, goals[2 + (method == "pgd")]
+            ours, rival = _at_50_digits(shape, method)
+            yield job, ours, "mpmath", rival, goals[2 + (method == "pgd")]
+
+
+def _at_50_digits(shape, method):
+    """Short timings follow the machine's changes of pace, so the two sides take turns."""
+    a, b, study = _study(shape, method)
+    sample, turns = (2000, 8) if shape == (3, 3) else (30, 1)
+    rival = partial(baselines.mpmath_loop, a, b, method, sample)
+    times = [(_ours(study, 10**4, 50), seconds(rival, 2) / sample) for _ in range(turns)]
+    return np.min(times, axis=0)
 
 
 def other_runs():
