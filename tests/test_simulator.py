@@ -69,6 +69,9 @@ NOISE = {"uniform": [-1, 1], "shape": [4, 5], "seed": 1, "fresh": True}
     [
         {"A": "A/10", "E": "N/t"},
         {"A": "A/10", "E": "B/t", "opponent": {"delay": 3}},
+        # All rows stay in use; and then one keeps touching 0.
+        {"A": [[0, 1, -2], [-1, 0, 3], [2, -3, 0]], "E": [["1/t", 0, 0], [0, 0, 0], [0, 0, 0]]},
+        {"A": [[0, 0.003, -2], [-0.003, 0, 3], [2, -3, 0]], "start": [0.6, 0.39, 0.01]},
         # All columns tie in some rounds, which lie inside blocks.
         {"A": "A/10 * min(1, mod(t, 37))", "opponent": {"delay": 200, "ties": "uniform"}},
         {"A": "A/10 * min(1, mod(t, 450)) + Z", "opponent": {"delay": 70, "ties": "uniform"}},

@@ -21,7 +21,12 @@ from theorycheck.dynamics.blocks import Block, Game
 from theorycheck.dynamics.kernels.fast.record import Record
 from theorycheck.dynamics.kernels.precise.rounds import PreciseGame, Round
 from theorycheck.dynamics.kernels.precise.scout import Scout
-from theorycheck.dynamics.kernels.precise.states import MirrorState, State, first_state
+from theorycheck.dynamics.kernels.precise.states import (
+    MirrorState,
+    ProjectionState,
+    State,
+    first_state,
+)
 from theorycheck.dynamics.match import Match, Responder
 from theorycheck.dynamics.mirrors import steps
 
@@ -129,11 +134,16 @@ class ResponsePath:
         error = max(error, guard)
         found = Stretch(rounds, [], record.trail, record.columns, [], record.worst, error)
         pure = [[j] for j in range(self.game.shape[1])] if safe else []
-        for round_, j in zip(rounds, record.columns[:safe].tolist()):
+        # The guard also bounds the error of each weight, in the strategy after a safe round.
+        is_inside = [*(record.trail[1 : safe + 1].min(axis=1) > guard).tolist(), False]
+        for round_, j, stays_inside in zip(rounds, record.columns[:safe].tolist(), is_inside):
             self.waiting.append(pure[j])
-            found.states.append(self.state)
-            found.met.append(self.waiting[0])
-            self.state = self.state.after(round_, self.waiting[0], None)
+            found.states.append(state := self.state)
+            found.met.append(met := self.waiting[0])
+            if stays_inside and isinstance(state, ProjectionState):
+                self.state = state.inside_after(round_, met)
+            else:
+                self.state = state.after(round_, met, None)
         _ = self.state.point
         if safe < len(block):
             self._one_by_one(block, safe, found)

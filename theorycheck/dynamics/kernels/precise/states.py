@@ -38,6 +38,22 @@ class MirrorState:
         return MirrorState(self.step, self.constants, point, dual)
 
 
+def _summed(source: tuple) -> tuple[tuple, np.ndarray | int]:
+    """A state that is not yet formed has as its source the one before, the columns and the round.
+
+    Returns the source of the last one that is formed, and Σ η·g since then, with twice the usual
+    places.
+    """
+    sums: dict[tuple, int] = defaultdict(int)
+    while len(source) == 3:
+        state, met, round_ = source
+        for move, part in zip(round_.moves, round_.parts):
+            for j in met if move else ():
+                sums[part, j] += move // len(met)
+        source = state.source
+    return source, sum(total * part.column(j) for (part, j), total in sums.items())
+
+
 class HedgeState:
     """Log weights are linear in the steps summed per column, so they are formed only on demand."""
 
@@ -60,16 +76,8 @@ class HedgeState:
 
     @cached_property
     def point(self) -> list:
-        sums: dict[tuple, int] = defaultdict(int)
-        state = self
-        while len(state.source) == 3:
-            state, met, round_ = state.source
-            for move, part in zip(round_.moves, round_.parts):
-                for j in met if move else ():
-                    sums[part, j] += move // len(met)
-        start, losses = state.source
-        for (part, j), total in sums.items():
-            losses = losses + total * part.column(j)
+        (start, losses), since = _summed(self.source)
+        losses = losses + since
         # This cuts the chain, and renews the float64 log weights.
         self.source, game = (start, losses), self.game
         least = min(loss for loss, weight in zip(losses, start) if weight)
@@ -94,8 +102,17 @@ class ProjectionState:
 
     relative = False
 
-    def __init__(self, game: PreciseGame, weights: list[int]) -> None:
-        self.game, self.weights = game, weights
+    def __init__(self, game: PreciseGame, source: tuple) -> None:
+        self.game, self.source = game, source
+
+    @property
+    def weights(self) -> list[int]:
+        if len(self.source) > 1:
+            (start,), losses = _summed(self.source)
+            moved = (np.array(start, object) - losses).tolist()
+            level = (sum(moved) - self.game.squared_one) // len(moved)
+            self.source = ([z - level for z in moved],)
+        return self.source[0]
 
     @property
     def floats(self) -> np.ndarray:
@@ -114,7 +131,11 @@ class ProjectionState:
         while ranked[-1] * len(ranked) <= total:
             total -= ranked.pop()
         level = total // len(ranked)
-        return ProjectionState(self.game, [z - level if z > level else 0 for z in moved])
+        return ProjectionState(self.game, ([z - level if z > level else 0 for z in moved],))
+
+    def inside_after(self, round_: Round, met: list[int]) -> ProjectionState:
+        """If no weight of it is 0. Such projections only shift, so one can serve many rounds."""
+        return ProjectionState(self.game, (self, met, round_))
 
     @cached_property
     def point(self) -> list:
@@ -133,5 +154,5 @@ def first_state(game: PreciseGame, learner: Player) -> State:
             game, (point, np.zeros(len(point), object)), np.maximum(dual.astype(float), -steps.HUGE)
         )
     if isinstance(mirror, Euclidean):
-        return ProjectionState(game, [game.fixed(weight) << game.bits for weight in point])
+        return ProjectionState(game, ([game.fixed(weight) << game.bits for weight in point],))
     return MirrorState(steps.precise_step(mirror), steps.constants(mirror, game.mp), point, dual)
