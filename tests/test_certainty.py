@@ -52,9 +52,9 @@ def test_commands_at_high_precision(cli, command):
     assert status == 0 and run["gap"][:45] == usual["gap"][:45]
 
 
-@pytest.fixture(params=[floats._EXTENDED, np.float64], ids=["native", "float64"])
+@pytest.fixture(params=[floats.EXTENDED, np.float64], ids=["native", "float64"])
 def long_double(request, monkeypatch):
-    monkeypatch.setattr(floats, "_EXTENDED", request.param)
+    monkeypatch.setattr(floats, "EXTENDED", request.param)
     monkeypatch.setattr(np, "longdouble", request.param)
 
 
