@@ -107,6 +107,7 @@ tc.verfy  # wrong
 """
 
 
+@pytest.mark.long
 def test_a_users_script_passes_mypy_strict(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     command = [sys.executable, "-m", "mypy", "--strict", "--cache-dir", ROOT / ".mypy_cache/user"]

@@ -26,6 +26,7 @@ def share(results):
     return sum(verdict.certificate is not None for verdict in verdicts) / len(verdicts)
 
 
+@pytest.mark.long
 def test_nine_in_ten_of_the_known_cases_are_certified():
     schedules, families = ([p.values[0] for p in cases(name)] for name in ("schedules", "families"))
     found = (tc.check_schedule(c["lambda"], eps=c["eps"], q=c["q"]) for c in schedules)

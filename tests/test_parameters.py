@@ -27,6 +27,7 @@ def free(**ranges):
 
 
 @pytest.mark.parametrize("case", cases("parametric-families"))
+@pytest.mark.long
 def test_the_known_families(case):
     study = tc.Study(A=case["A"], E=case["E"], parameters=free(**case["free"]))
     record = tc.check_family(study).to_dict()
@@ -39,6 +40,7 @@ def test_the_known_families(case):
 
 
 @pytest.mark.parametrize("case", cases("parametric-schedules"))
+@pytest.mark.long
 def test_the_known_schedules(case):
     keys = {key: case.get(key) for key in ("step", "eps", "q")}
     region = tc.check_schedule(case.get("schedule"), **keys).to_dict()["region"]

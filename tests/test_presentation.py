@@ -72,6 +72,7 @@ def test_notebook_views_are_typeset_and_escaped(result):
     assert "[bold]" in repr(result)
 
 
+@pytest.mark.long
 def test_the_report_in_a_browser(result, tmp_path):
     result.save_report(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text("utf-8")
@@ -93,6 +94,7 @@ def test_the_report_in_a_browser(result, tmp_path):
     assert b'<title>[[true,true,true],true,true,"holds (proof)"]</title>' in dom.stdout
 
 
+@pytest.mark.long
 def test_latex_compiles_alone_and_inside_a_paper(result, tmp_path):
     others = [
         tc.verify("counterexample-schedule", rounds=100),

@@ -88,6 +88,7 @@ def test_a_sweep_with_nothing_to_plot(tmp_path):
     assert (tmp_path / "sweep.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.long
 def test_workers_end_with_a_terminated_sweep(tmp_path):
     options = ["--vary", "alpha=0.6,0.7", "--rounds", "1e11", "--workers", "2", "--out", tmp_path]
     command = psutil.Popen([sys.executable, "-m", "theorycheck", "sweep", "periodic", *options])

@@ -41,6 +41,7 @@ def test_a_short_run_never_refutes_a_proved_rate(rounds):
     assert tc.fit_rate(run.gaps, schedule="t^0.55").rate.status == "unknown"
 
 
+@pytest.mark.long
 def test_a_slow_start_is_no_counterexample():
     result = verify(
         20_000, A="(2 + sin(t)) P sin(sqrt(t))^2", schedule="10^6 t^0.75", start=[0.9, 0.1]
