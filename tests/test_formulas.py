@@ -170,6 +170,27 @@ def test_first_round(text, first):
     assert first_round(parse(text), positive=True) == first
 
 
+@pytest.mark.parametrize("tiny", ["1/t/(1 + exp(t/50))", "gamma(2 + sin(t))*exp(-t/7)", "3^-t"])
+def test_a_hopeless_close_call_is_given_up_in_little_memory(tiny):
+    """No precision tells the logarithm from 0, and SymPy must not be asked to."""
+    script = f"""
+import resource
+from theorycheck.formula.balls import Unsure, value_at
+from theorycheck.formula.reading import parse
+resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+try:
+    print(value_at(parse("floor(log(1 + abs({tiny})))"), 10**12))
+except Unsure:
+    print(0)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], timeout=60).strip() == b"0"
+
+
+def test_a_tie_among_large_powers_is_still_proved():
+    rounds = np.array([5, 20_000, 100_001])
+    assert evaluate(parse("floor(log(2^t)/log(2))"), rounds)[0].tolist() == rounds.tolist()
+
+
 def test_the_budget_ends_work_in_any_thread():
     outcomes = []
 

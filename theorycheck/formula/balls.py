@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache, reduce
 
@@ -19,6 +19,8 @@ Point = Mapping[sp.Symbol, Value]
 Rule = Callable[[Point], Value]
 
 _EXACT_BITS = 1 << 14
+# With larger parts, SymPy would run out of memory as it writes or simplifies a number.
+_WRITTEN_BITS, _SIMPLIFIED_BITS = 1 << 22, 1 << 13
 # Up to this length, the root of an integer is quicker than a logarithm and an exponential.
 _ROOT_BITS = 3200
 
@@ -119,7 +121,7 @@ def sign_of(constant: sp.Expr) -> int:
     value = _constant(constant, 8)
     if value > 0 or value < 0 or value == 0:
         return (value > 0) - (value < 0)
-    if _vanishes(constant):
+    if _vanishes(constant, {}):
         return 0
     raise Undecided(f"cannot tell whether the constant {constant} is zero")
 
@@ -171,9 +173,26 @@ def _dyadic(exact: Value) -> Fraction:
     return int(mantissa) * Fraction(2) ** int(exponent)
 
 
-def _vanishes(constant: sp.Expr) -> bool:
-    constant = canonical(constant)
-    if constant == 0 or sp.simplify(constant) == 0:
+def _has_part_beyond(bits: int, expr: sp.Expr, point: Point) -> bool:
+    """Whether some power in it is above 2^bits, or below 2^−bits."""
+    for part in expr.atoms(sp.Pow, sp.exp, sp.gamma):
+        with suppress(Undefined, Undecided), precision(128):
+            size, limit = abs(arb(compiled(part)(point))), arb(2) ** bits
+            if size > limit or 0 < size < 1 / limit:
+                return True
+    return False
+
+
+def _vanishes(expr: sp.Expr, point: Point) -> bool:
+    """Whether it is proved to be 0 at a rational point."""
+    if _has_part_beyond(_WRITTEN_BITS, expr, point):
+        return False
+    exact = {symbol: sp.Rational(int(x.p), int(x.q)) for symbol, x in point.items()}
+    if (constant := canonical(expr.xreplace(exact))) == 0:
+        return True
+    if _has_part_beyond(_SIMPLIFIED_BITS, expr, point):
+        return False
+    if sp.simplify(constant) == 0:
         return True
     try:
         return bool(sp.minimal_polynomial(constant).is_Symbol)
@@ -189,10 +208,9 @@ def _sign(value: Value, expr: sp.Expr, point: Point) -> int:
     if value == 0:
         return 0
     narrow = ctx.prec > 400 and value.rad() < 2.0**-300
-    if narrow and all(type(x) is fmpq and x.height_bits() < 400 for x in point.values()):
-        exact = {symbol: sp.Rational(int(x.p), int(x.q)) for symbol, x in point.items()}
-        if _vanishes(expr.xreplace(exact)):
-            return 0
+    is_short = all(type(x) is fmpq and x.height_bits() < 400 for x in point.values())
+    if narrow and is_short and _vanishes(expr, point):
+        return 0
     raise Unsure("a sign is too close to call")
 
 
