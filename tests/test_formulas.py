@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from conftest import cases
+from gmpy2 import mpfr
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -189,6 +190,21 @@ except Unsure:
 def test_a_tie_among_large_powers_is_still_proved():
     rounds = np.array([5, 20_000, 100_001])
     assert evaluate(parse("floor(log(2^t)/log(2))"), rounds)[0].tolist() == rounds.tolist()
+
+
+def test_an_expiry_inside_a_library_is_still_one():
+    def compare():
+        while Fraction(1, 3) < mpfr(1):
+            pass
+
+    def fail():
+        raise SystemError
+
+    for _ in range(30):
+        with pytest.raises(Undecided):
+            within(0.001, compare)
+    with pytest.raises(SystemError):
+        within(10, fail)
 
 
 def test_the_budget_ends_work_in_any_thread():

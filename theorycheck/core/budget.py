@@ -69,6 +69,7 @@ class _Budget:
     clock: Callable[[], float]
     deadline: float
     expired: type[BaseException]
+    has_fired: bool = False
 
 
 class _Watch:
@@ -112,7 +113,7 @@ class _Watch:
         overdue = [one for one in self.budgets if one.deadline <= one.clock()]
         for one in overdue:
             # It fires again and again, in case a finaliser swallows it.
-            one.deadline = one.clock() + _AGAIN
+            one.deadline, one.has_fired = one.clock() + _AGAIN, True
         if overdue:
             thread, outermost = overdue[0].thread, ctypes.py_object(overdue[0].expired)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), outermost)
@@ -133,12 +134,16 @@ def _expiry(depth: int) -> type[BaseException]:
 def _until_expired[T](seconds: float, work: Callable[[], T]) -> T:
     watch, clock = _watch_of(os.getpid()), _clock_of_this_thread()
     expired = _expiry(depth := len(watch.budgets))
+    budget = _Budget(threading.get_ident(), clock, clock() + seconds, expired)
     try:
         try:
-            watch.enter(_Budget(threading.get_ident(), clock, clock() + seconds, expired))
+            watch.enter(budget)
             return work()
         finally:
             watch.leave(depth)
-    except expired:
+    except expired, SystemError:
         watch.leave(depth)
+        # gmpy2 turns an expiry that meets it in Python code into a SystemError.
+        if not budget.has_fired:
+            raise
         raise Undecided(f"the time budget of {seconds:g} s ran out") from None
