@@ -47,6 +47,7 @@ def missing(value, saved, place):
 
 
 @pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.long
 def test_every_key_is_an_attribute(name):
     result = RESULTS[name]()
     assert type(result) is getattr(tc, type(result).__name__)

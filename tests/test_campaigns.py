@@ -14,6 +14,7 @@ def test_the_provers_agree_with_their_oracles(name):
     assert tally["wrong"] == tally["traceback"] == 0 and tally["right"] > tally["unknown"]
 
 
+@pytest.mark.long
 def test_the_fit_of_sequences_with_a_known_rate():
     wrong, decided, covered = calibration.score(calibration.cases(7, 72), calibration.ours)
     assert wrong == 0 and decided >= 0.9 and covered >= 0.9

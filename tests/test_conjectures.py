@@ -28,6 +28,7 @@ def test_a_rate_is_big_or_little_o(rate, expected):
     assert outcome(tc.verify(study, rounds=50_000).claim) == expected
 
 
+@pytest.mark.long
 def test_our_sharp_rate_survives_and_its_little_o_does_not():
     options = {"games": ["perturbed"], "schedules": ["power"], "examples": 6}
     assert tc.falsify("O(t^-m + 1/lambda_t)", **options).claim.status != "fails"

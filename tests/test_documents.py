@@ -19,6 +19,7 @@ RUNNABLE = [page for page in PAGES if re.search("```(console|pycon|toml)", page.
 
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+@pytest.mark.long
 def test_examples(page, cli, tmp_path):
     """A toml block is saved under the name on its first line. In shown output, … is any text."""
     names = {}

@@ -27,6 +27,7 @@ def perturbed(**keys):
 
 
 @pytest.mark.parametrize("method", ["hedge", "pgd"])
+@pytest.mark.long
 def test_fifty_digits_agree_with_a_plain_loop(method):
     def game(t):
         return [[Fraction(int(a * t + b), 10 * t) for a, b in zip(*rows)] for rows in zip(A, B)]

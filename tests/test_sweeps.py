@@ -77,6 +77,7 @@ def with_troublemakers(**where):
     return ["error" in cell for cell in cells]
 
 
+@pytest.mark.long
 def test_a_troublemaker_harms_no_other_cell():
     assert with_troublemakers() == [False, True, True, False]
 
@@ -160,6 +161,7 @@ def agree(ours, theirs):
 
 @pytest.mark.parametrize("method", ["hedge", "pgd"])
 @pytest.mark.parametrize(("shape", "game"), [((3, 4), "A"), ((7, 12), {"cycle": ["A", "2 A"]})])
+@pytest.mark.long
 def test_cells_in_lanes_agree_with_single_runs(method, shape, game, monkeypatch):
     widths, play = [], engine.play_in_lanes
     monkeypatch.setattr(engine, "play_in_lanes", lambda k, *a: widths.append(len(k)) or play(k, *a))
@@ -203,6 +205,7 @@ def test_cells_share_proofs_only_if_their_games_are_equal():
         assert cell["result"]["family"] == alone["family"]
 
 
+@pytest.mark.long
 def test_workers_play_their_share_of_the_lanes(monkeypatch):
     study = tc.Study(A=[[0.3, 1.1, -2], [-1, 0.2, 3], [2.1, -3, 0]], schedule="t")
     grid = {"schedule": [f"t^0.{k}" for k in range(61, 70)]}
